@@ -1,0 +1,199 @@
+#include "commands.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "check/sample.hpp"
+#include "formats/lock_file.hpp"
+#include "formats/replay.hpp"
+#include "formats/report_json.hpp"
+#include "formats/setting_table.hpp"
+#include "live/runner.hpp"
+#include "reports.hpp"
+
+namespace locklab::cli {
+namespace {
+
+ExitStatus exitStatusOf(Verdict verdict) {
+  constexpr std::array statuses{ExitStatus::holds, ExitStatus::violated, ExitStatus::noVerdict};
+  return statuses.at(static_cast<std::size_t>(verdict));
+}
+
+Verdict worseOf(Verdict one, Verdict other) {
+  return one == Verdict::violated || other == Verdict::holds ? one : other;
+}
+
+void printJson(const Json& json) {
+  std::cout << jsonText(json, 2) << '\n';
+}
+
+/// Why a run was cut short is an error, whatever else has been printed.
+void reportFailure(const Run& run) {
+  if (!run.caveats.failure.empty()) std::cerr << "locklab-cli: " << run.caveats.failure << '\n';
+}
+
+/// A trace that cannot be saved should be known before the run, not after it.
+void checkWritable(const std::string& path) {
+  if (path.empty()) return;
+  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+  if (std::filesystem::is_directory(path))
+    throw InputError(fmt::format("cannot write {}: it is a folder", path));
+  if (access(path.c_str(), W_OK) == 0 || access(folder.c_str(), W_OK) == 0) return;
+  throw InputError(fmt::format("cannot write {}: {}", path, systemError()));
+}
+
+std::vector<LockKindPtr> locksFrom(const Names& names) {
+  std::vector<LockKindPtr> locks;
+  for (const std::string& name : names) locks.push_back(findLock(name));
+  return locks;
+}
+
+Runner runnerFor(const Options& options) {
+  return {options.program,
+          options.redisUrl ? std::optional(parseRedisUrl(*options.redisUrl)) : std::nullopt};
+}
+
+Verdict listCommand(const Options& options) {
+  const std::vector<Chapter> chapters = course();
+  if (!options.json) {
+    printCatalog(Terminal(), chapters);
+    return Verdict::holds;
+  }
+  Json json;
+  for (const LockKindPtr& lock : builtInLocks())
+    json["locks"].push_back({{"name", lock->name}, {"summary", lock->summary}});
+  for (const Chapter& chapter : chapters) {
+    for (const Scenario& lesson : chapter.lessons) {
+      json["scenarios"].push_back({{"name", lesson.name},
+                                   {"title", lesson.title},
+                                   {"chapter", chapter.title},
+                                   {"lock", lesson.settings.lock->name},
+                                   {"mode", nameOf(lesson.mode)}});
+    }
+  }
+  printJson(json);
+  return Verdict::holds;
+}
+
+Verdict runCommand(const Options& options) {
+  const Scenario scenario = scenarioFrom(options);
+  checkWritable(options.trace);
+  const Run run = runnerFor(options).run(scenario, options.control.stop);
+  if (!options.trace.empty()) writeFile(options.trace, traceText(run));
+  if (options.json) {
+    printJson(runJson(run));
+  } else {
+    printRun(Terminal(), run, &scenario, options.everyStep);
+  }
+  reportFailure(run);
+  return run.verdict();
+}
+
+Verdict compareCommand(const Options& options) {
+  const Scenario scenario = scenarioFrom(options);
+  const auto locks = locksFrom(options.locks.empty() ? courseLockNames() : options.locks);
+  const std::vector<Run> runs = runnerFor(options).runEach(scenario, locks, options.control.stop);
+  std::optional<Alignment> alignment;
+  if (scenario.mode == Mode::step) alignment.emplace(runs);
+  Verdict verdict = Verdict::holds;
+  for (const Run& run : runs) verdict = worseOf(verdict, run.verdict());
+  if (options.json) {
+    Json json{{"verdict", nameOf(verdict)}, {"parting", nullptr}};
+    if (const auto parting = alignment ? alignment->parting() : std::nullopt) {
+      json["parting"] = {{"step", parting->position}, {"sentence", parting->sentence}};
+    }
+    for (const Run& run : runs) json["runs"].push_back(runJson(run));
+    printJson(json);
+  } else {
+    printComparison(Terminal(), runs, alignment ? &*alignment : nullptr);
+  }
+  for (const Run& run : runs) reportFailure(run);
+  return verdict;
+}
+
+Verdict checkCommand(const Options& options) {
+  if (options.seed && !options.samples)
+    throw InputError("--seed is for --sample: a full check draws nothing");
+  const Scenario scenario = scenarioFrom(options);
+  checkWritable(options.trace);
+  CheckControl control = options.control;
+  const bool watched = isatty(STDERR_FILENO) != 0;
+  constexpr std::string_view wipeLine = "\r\033[K";
+  control.onProgress = [&](const CheckProgress& progress) {
+    if (!watched) return;
+    std::cerr << fmt::format(
+        "{}{} in {:.0f} s; Ctrl+C stops", wipeLine,
+        counted(static_cast<std::int64_t>(progress.states), options.samples ? "schedule" : "state"),
+        fractionalMillis(progress.elapsed) / 1000);
+  };
+  CheckLabs labs(options.program);
+  const CheckResult result = options.samples
+                                 ? sample(labs, scenario.settings, scenario.budget,
+                                          {*options.samples, options.seed.value_or(0)}, control)
+                                 : check(labs, scenario.settings, scenario.budget, control);
+  if (watched) std::cerr << wipeLine;
+  if (!options.trace.empty()) {
+    if (const auto counterexample = result.fullestCounterexample()) {
+      writeFile(options.trace, traceText(*counterexample));
+    } else {
+      std::cerr << "locklab-cli: there is no counterexample, so no trace was written\n";
+    }
+  }
+  if (options.json) {
+    printJson(checkJson(result));
+  } else {
+    printCheck(Terminal(), result);
+  }
+  return result.verdict();
+}
+
+Verdict matrixCommand(const Options& options) {
+  const Settings settings = scenarioFrom(options).settings;
+  CheckLabs labs(options.program);
+  std::vector<MatrixRow> rows;
+  Verdict verdict = Verdict::holds;
+  for (const LockKindPtr& lock :
+       options.locks.empty() ? builtInLocks() : locksFrom(options.locks)) {
+    rows.push_back(matrixRow(labs, settings, lock, options.control));
+    for (const CheckResult& cell : rows.back().cells) verdict = worseOf(verdict, cell.verdict());
+  }
+  if (options.json) {
+    Json json{{"verdict", nameOf(verdict)}};
+    for (const MatrixRow& row : rows) json["rows"].push_back(matrixRowJson(row));
+    printJson(json);
+  } else {
+    printMatrix(Terminal(), settings, rows);
+  }
+  return verdict;
+}
+
+Verdict replayCommand(const Options& options) {
+  const Trace trace = readTrace(options.subject);
+  Lab lab(options.program);
+  const Replay replayed = replay(lab, trace);
+  if (options.json) {
+    Json json = runJson(replayed.run);
+    json["verdict"] = nameOf(replayed.verdict());
+    json["parting"] = replayed.parting.empty() ? Json() : Json(replayed.parting);
+    printJson(json);
+  } else {
+    printRun(Terminal(), replayed.run, nullptr, options.everyStep);
+    if (replayed.parting.empty()) Terminal().line("Every reply was the same as in the trace.");
+  }
+  reportFailure(replayed.run);
+  return replayed.verdict();
+}
+
+}  // namespace
+
+ExitStatus carryOut(const Options& options) {
+  // In the order of Action.
+  constexpr std::array commands{listCommand,    runCommand,    checkCommand,
+                                compareCommand, matrixCommand, replayCommand};
+  return exitStatusOf(commands.at(static_cast<std::size_t>(options.action))(options));
+}
+
+}  // namespace locklab::cli

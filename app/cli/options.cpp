@@ -1,0 +1,210 @@
+#include "options.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "formats/course.hpp"
+#include "formats/lock_file.hpp"
+#include "formats/phrases.hpp"
+#include "formats/setting_table.hpp"
+
+namespace locklab::cli {
+namespace {
+
+using Use = NumberSetting::Use;
+
+void addSetting(CLI::App& command, Options& options, const std::string& name,
+                const std::string& meaning, const std::string& type) {
+  const auto keep = [&options, name](const std::string& value) { options.settings[name] = value; };
+  command.add_option_function<std::string>("--" + name, keep, meaning)
+      ->type_name(type)
+      ->group("Settings");
+}
+
+void addNumberSettings(CLI::App& command, Options& options, Use use) {
+  for (const NumberSetting& setting : numberSettings()) {
+    if (setting.use != use) continue;
+    addSetting(command, options, std::string(setting.name),
+               fmt::format("{} [{}]", setting.meaning, setting.get({})), "N");
+  }
+}
+
+void addWholeNumber(CLI::App& command, const std::string& flag, const std::string& meaning,
+                    std::int64_t least, std::int64_t most,
+                    const std::function<void(std::int64_t)>& keep) {
+  const auto read = [=](const std::string& text) {
+    const auto number = parseInteger(trimmed(text));
+    if (!number || *number < least || *number > most) {
+      throw InputError(fmt::format("{} must be a whole number from {} to {}, not '{}'", flag, least,
+                                   grouped(most), text));
+    }
+    keep(*number);
+  };
+  command.add_option_function<std::string>(flag, read, meaning)->type_name("N");
+}
+
+void addSeed(CLI::App& command, Options& options, const std::string& meaning) {
+  addWholeNumber(command, "--seed", meaning, 0, INT64_MAX,
+                 [&options](auto seed) { options.seed = seed; });
+}
+
+void addRunOptions(CLI::App& command, Options& options) {
+  CLI::Option* live =
+      command.add_flag("--live", options.live, "Run real threads against the wall clock");
+  command.add_flag("--step", options.step, "Step a scenario that was written for Live")
+      ->excludes(live);
+  addSeed(command, options, "Draw the schedule and the random faults from this seed");
+  command
+      .add_option_function<std::string>(
+          "--redis", [&options](const std::string& url) { options.redisUrl = url; },
+          "Run Live on your own server: redis://user:password@host:port/database")
+      ->type_name("URL");
+  command
+      .add_option("--fault", options.faults,
+                  "Such as \"stall A for 300 ms before its DEL\"; may be repeated")
+      ->allow_extra_args(false)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->group("Settings");
+  addNumberSettings(command, options, Use::randomFaults);
+}
+
+void addLimits(CLI::App& command, Options& options) {
+  CheckControl& control = options.control;
+  addWholeNumber(command, "--time-limit-s",
+                 fmt::format("Give up after this long [{}]", control.mostTime.count()), 1,
+                 10'000'000,
+                 [&control](auto time) { control.mostTime = std::chrono::seconds(time); });
+  addWholeNumber(command, "--memory-limit-mb",
+                 fmt::format("Give up at this much memory [{}]", control.mostBytes / mebibyte), 1,
+                 65'536, [&control](auto size) { control.mostBytes = size * mebibyte; });
+}
+
+CLI::App& addCommand(CLI::App& app, Options& options, Action action, const char* name,
+                     const char* meaning) {
+  CLI::App& command = *app.add_subcommand(name, meaning);
+  command.callback([&options, action] { options.action = action; });
+  command.add_flag("--json", options.json, "Print one JSON object");
+  if (action == Action::list) return command;
+  command.add_option("--redis-server", options.program.path, "The redis-server to start")
+      ->type_name("PATH");
+  if (action == Action::replay) return command;
+
+  if (action != Action::matrix)
+    command.add_option("scenario", options.subject, "A built-in name or a TOML file");
+  if (action == Action::compare || action == Action::matrix) {
+    command.add_option("--locks", options.locks, "Names or lock files, with commas between")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  } else {
+    addSetting(command, options, "lock", "A built-in lock or a lock file [lua-release]", "LOCK");
+  }
+  addNumberSettings(command, options, Use::always);
+  addSetting(command, options, "unlock", listed(unlockNames(), "or") + " [finally]", "WHEN");
+  return command;
+}
+
+void addCommands(CLI::App& app, Options& options) {
+  constexpr auto everyStep = "Print every step of a long run";
+  addCommand(app, options, Action::list, "list", "List the locks and the lessons");
+
+  CLI::App& run = addCommand(app, options, Action::run, "run", "Run one lock, stepped or live");
+  addRunOptions(run, options);
+  run.add_option("--trace", options.trace, "Save the run as a trace")->type_name("FILE");
+  run.add_flag("--all", options.everyStep, everyStep);
+
+  CLI::App& check =
+      addCommand(app, options, Action::check, "check", "Explore every schedule within bounds");
+  addNumberSettings(check, options, Use::faultBudget);
+  addLimits(check, options);
+  addWholeNumber(check, "--sample", "Play this many random schedules instead", 1, 1'000'000'000,
+                 [&options](auto samples) { options.samples = samples; });
+  addSeed(check, options, "The seed for --sample");
+  check.add_option("--trace", options.trace, "Save a counterexample as a trace")->type_name("FILE");
+
+  addRunOptions(
+      addCommand(app, options, Action::compare, "compare", "Run several locks on one scenario"),
+      options);
+  addLimits(
+      addCommand(app, options, Action::matrix, "matrix", "Check locks against each adversary"),
+      options);
+
+  CLI::App& replay =
+      addCommand(app, options, Action::replay, "replay", "Play a trace again on fresh servers");
+  replay.add_option("trace", options.subject, "A JSON trace")->required();
+  replay.add_flag("--all", options.everyStep, everyStep);
+}
+
+/// Names the nearest flag or command. Never repeats a value, which might be a URL with a password.
+[[noreturn]] void refuseStray(const CLI::App& app, const std::string& stray) {
+  const bool inCommand = !app.get_subcommands().empty();
+  const CLI::App& scope = inCommand ? *app.get_subcommands().front() : app;
+  Names known;
+  if (stray.starts_with('-')) {
+    for (const CLI::Option* option : scope.get_options()) {
+      for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+    }
+    throw InputError(unknownName("option", stray.substr(0, stray.find('=')), known));
+  }
+  if (inCommand)
+    throw InputError(scope.get_name() + " was given one argument too many; see --help");
+  for (const CLI::App* command : app.get_subcommands(nullptr)) known.push_back(command->get_name());
+  throw InputError(unknownName("command", stray, known));
+}
+
+}  // namespace
+
+std::optional<Options> parseOptions(int argc, char** argv) {
+  Options options;
+  CLI::App app("Runs Redis locks on a real Redis and shows where they break.", "locklab-cli");
+  app.set_version_flag("--version", "Lock Lab " LOCKLAB_VERSION);
+  app.footer("Exit status: 0 all holds, 1 an invariant is broken, 2 bad input, 3 no verdict.");
+  app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  app.allow_extras()->require_subcommand(0, 1);
+  addCommands(app, options);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0) throw InputError(error.what());
+    app.exit(error);
+    return std::nullopt;
+  }
+  if (const Names strays = app.remaining(true); !strays.empty()) refuseStray(app, strays.front());
+  if (app.get_subcommands().empty())
+    throw InputError("give a command: list, run, check, compare, matrix or replay");
+  return options;
+}
+
+Scenario scenarioFrom(const Options& options) {
+  Scenario scenario = options.subject.empty() ? Scenario{.settings = defaultSettings()}
+                                              : findScenario(options.subject);
+  Scenario changed = scenario;
+  for (const auto& [name, value] : options.settings) {
+    if (name == "lock") changed.settings.lock = findLock(value);
+    if (name == "unlock") changed.settings.unlock = unlockNamed(value);
+    for (const NumberSetting& setting : numberSettings()) {
+      if (setting.name == name) setting.setFromText(changed, value);
+    }
+  }
+  if (!options.faults.empty()) changed.settings.faults.clear();
+  for (const std::string& fault : options.faults)
+    changed.settings.faults.push_back(parseFault(fault));
+  resettle(scenario, changed.settings);
+  scenario.budget = changed.budget;
+
+  if (options.step && options.redisUrl)
+    throw InputError("--redis is for Live: Step needs the lab's own servers");
+  const bool live =
+      options.live || options.redisUrl || (scenario.mode == Mode::live && !options.step);
+  const bool reseeded = options.seed && options.seed != scenario.seed;
+  if (live != (scenario.mode == Mode::live) || reseeded) scenario.adapt();
+  scenario.mode = live ? Mode::live : Mode::step;
+  if (reseeded) {
+    scenario.seed = options.seed;
+    scenario.schedule.clear();
+  }
+  return scenario;
+}
+
+}  // namespace locklab::cli

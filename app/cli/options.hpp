@@ -1,0 +1,38 @@
+#pragma once
+
+#include "check/limits.hpp"
+#include "live/live_run.hpp"
+#include "step/scenario.hpp"
+
+namespace locklab::cli {
+
+enum class Action : std::uint8_t { list, run, check, compare, matrix, replay };
+
+enum class ExitStatus : std::uint8_t { holds, violated, badInput, noVerdict };
+
+/// The command line as it was typed; nothing in it has been looked up yet.
+struct Options {
+  Action action = Action::list;
+  std::string subject;  ///< The scenario or the trace.
+  std::map<std::string, std::string> settings;
+  Names faults;
+  Names locks;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::size_t> samples;
+  bool live = false;
+  bool step = false;
+  bool json = false;
+  bool everyStep = false;
+  std::string trace;
+  std::optional<std::string> redisUrl;
+  ServerProgram program;
+  CheckControl control;
+};
+
+/// Nothing if it has printed the help or the version. Throws InputError.
+std::optional<Options> parseOptions(int argc, char** argv);
+
+/// The scenario that the options name, with their settings laid over it. Throws InputError.
+Scenario scenarioFrom(const Options& options);
+
+}  // namespace locklab::cli

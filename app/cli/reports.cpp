@@ -1,0 +1,176 @@
+#include "reports.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/setting_table.hpp"
+#include "lanes.hpp"
+#include "story/narration.hpp"
+
+namespace locklab::cli {
+namespace {
+
+Ink inkOf(Verdict verdict) {
+  constexpr std::array inks{Ink::good, Ink::bad, Ink::strong};
+  return inks.at(static_cast<std::size_t>(verdict));
+}
+
+void printStatus(const Terminal& out, const Invariant& rule, Status status,
+                 const std::string& detail) {
+  constexpr std::array marks{"✓", "✗", "?"};
+  const auto index = static_cast<std::size_t>(status);
+  out.row({{fmt::format("{} {}", marks.at(index), rule.name), inkOf(static_cast<Verdict>(index))},
+           {std::string(nameOf(status)) + detail}},
+          {18, 0});
+}
+
+void printEnding(const Terminal& out, const Names& notes, Verdict verdict) {
+  for (const std::string& note : notes) out.paragraph("Note: " + note);
+  out.paragraph(fmt::format("Verdict: {}", nameOf(verdict)), inkOf(verdict));
+}
+
+Cell matrixCell(const CheckResult& result) {
+  constexpr std::array words{"overlap", "mis-delete", "lost", "stuck"};
+  Names broken;
+  for (std::size_t index = 0; index < invariantCount; ++index) {
+    if (result.statuses.at(index) == Status::violated) broken.emplace_back(words.at(index));
+  }
+  if (!broken.empty() && std::ranges::count(result.statuses, Status::unknown) > 0)
+    broken.emplace_back("?");
+  return {broken.empty() ? std::string(nameOf(result.verdict())) : joined(broken, ","),
+          inkOf(result.verdict())};
+}
+
+}  // namespace
+
+void printCatalog(const Terminal& out, const std::vector<Chapter>& chapters) {
+  Table locks{{{"Locks", Ink::strong}}};
+  for (const LockKindPtr& lock : builtInLocks())
+    locks.push_back({{"  " + lock->name}, {lock->summary}});
+  out.table(locks);
+  Table lessons;
+  for (const Chapter& chapter : chapters) {
+    lessons.emplace_back();
+    lessons.push_back({{chapter.title, Ink::strong}});
+    for (const Scenario& lesson : chapter.lessons) {
+      lessons.push_back({{"  " + lesson.name},
+                         {lesson.settings.lock->name, Ink::faint},
+                         {lesson.title + (lesson.mode == Mode::live ? " (Live)" : "")}});
+    }
+  }
+  out.table(lessons);
+}
+
+void printRun(const Terminal& out, const Run& run, const Scenario* scenario, bool everyStep) {
+  if (scenario != nullptr) out.paragraph(scenario->title, Ink::strong);
+  out.paragraph(fmt::format("{} · {} · {}", run.settings.lock->name, nameOf(run.mode),
+                            summaryOf(run.settings)),
+                Ink::faint);
+  if (scenario != nullptr) out.paragraph(scenario->question);
+  out.line();
+  printLanes(out, run, scenario, everyStep);
+  out.line();
+  const Statuses statuses = run.statuses();
+  for (const Invariant& rule : invariants()) {
+    const std::int64_t times = run.scene.breaches.at(indexOf(rule.id));
+    printStatus(out, rule, statuses.at(indexOf(rule.id)),
+                times > 1 ? fmt::format(" {} times, first:", grouped(times)) : "");
+    if (const Violation* first = run.firstViolationOf(rule.id)) {
+      out.paragraph(explain(run.events, *first).sentence, Ink::plain, 4);
+    }
+  }
+  out.paragraph(totalsSentence(run.scene));
+  if (scenario != nullptr && scenario->concludes(run)) {
+    out.line();
+    out.paragraph(scenario->conclusion);
+    if (!scenario->cure.empty())
+      out.paragraph("The cure: locklab-cli run " + scenario->cure, Ink::faint);
+    out.line();
+  }
+  printEnding(out, run.notes(), run.verdict());
+}
+
+void printComparison(const Terminal& out, std::span<const Run> runs, const Alignment* alignment) {
+  out.paragraph(fmt::format("{} · {}", nameOf(runs.front().mode), summaryOf(runs.front().settings)),
+                Ink::faint);
+  out.line();
+  Table table{{{}}};
+  for (const Run& run : runs) table.front().push_back({run.settings.lock->name, Ink::strong});
+  for (const TotalsRow& row : totalsTable(runs)) {
+    table.push_back({{row.heading}});
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      table.back().push_back({row.cells[run], row.bad[run] ? Ink::bad : Ink::plain});
+    }
+  }
+  out.table(table);
+  out.line();
+  if (alignment != nullptr) {
+    const auto& parting = alignment->parting();
+    out.paragraph(parting ? fmt::format("They first part at step {}. {}", parting->position,
+                                        parting->sentence)
+                          : "Every worker fares the same under each of these locks.",
+                  Ink::strong);
+  }
+  for (const Run& run : runs) {
+    const std::string lock = run.settings.lock->name + ": ";
+    if (!run.violations.empty())
+      out.paragraph(lock + explain(run.events, run.violations.front()).sentence);
+    for (const std::string& note : run.notes()) out.paragraph(lock + note, Ink::faint);
+  }
+}
+
+void printCheck(const Terminal& out, const CheckResult& result) {
+  out.paragraph(result.settings.lock->name + " · " + result.bounds(), Ink::faint);
+  for (const Invariant& rule : invariants()) {
+    if (const Run* run = result.counterexamples.at(indexOf(rule.id)).get()) {
+      out.line();
+      out.paragraph(fmt::format("A {} way to break {}, confirmed on fresh servers:",
+                                result.samples > 0 ? "short" : "shortest", rule.name),
+                    Ink::strong);
+      printLanes(out, *run, nullptr, false);
+    }
+  }
+  out.line();
+  for (const Invariant& rule : invariants()) {
+    const Status status = result.statuses.at(indexOf(rule.id));
+    printStatus(out, rule, status, status == Status::holds ? " within these bounds" : "");
+    if (const Run* run = result.counterexamples.at(indexOf(rule.id)).get()) {
+      out.paragraph(explain(run->events, *run->firstViolationOf(rule.id)).sentence, Ink::plain, 4);
+    }
+  }
+  out.paragraph(result.effort());
+  printEnding(out, result.notes, result.verdict());
+}
+
+void printMatrix(const Terminal& out, const Settings& settings, std::span<const MatrixRow> rows) {
+  out.paragraph(summaryOf(settings), Ink::faint);
+  out.line();
+  Table table{{{"lock", Ink::strong}}};
+  for (const Adversity& adversity : adversities())
+    table.front().push_back({std::string(adversity.name), Ink::strong});
+  table.front().push_back({"served", Ink::strong});
+  for (const MatrixRow& row : rows) {
+    table.push_back({{row.lock->name}});
+    for (const CheckResult& cell : row.cells) table.back().push_back(matrixCell(cell));
+    table.back().push_back(
+        {row.served ? fmt::format("{} of {}", *row.served, settings.workers) : "?"});
+  }
+  out.table(table);
+  out.line();
+  out.paragraph(
+      "overlap: mutual-exclusion is broken; mis-delete: no-mis-delete; lost: no-lost-update; "
+      "stuck: "
+      "no-stuck-lock. careless: --unlock always; slow: work longer than the lease. served: workers "
+      "that win the lock when all arrive together.",
+      Ink::faint);
+  for (const MatrixRow& row : rows) {
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+      for (const std::string& note : row.cells[column].notes) {
+        out.paragraph(fmt::format("{}, {}: {}", row.lock->name, adversities()[column].name, note));
+      }
+    }
+  }
+}
+
+}  // namespace locklab::cli

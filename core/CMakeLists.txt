@@ -1,0 +1,40 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
+find_package(fmt REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(absl REQUIRED)
+
+# Preloaded into redis-server, which knows nothing of our sanitizers or our C++ runtime.
+add_library(locklab_clock MODULE preload/clock.cpp)
+target_compile_options(locklab_clock PRIVATE -fno-sanitize=all -fno-exceptions -g0)
+target_link_options(locklab_clock PRIVATE -fno-sanitize=all -s LINKER:--as-needed)
+
+# The programs carry their lessons, the source that the cards show and the clock library.
+file(GLOB shown CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+     locks/*pp workloads/*pp ../scenarios/*.toml ../examples/*.toml)
+list(TRANSFORM shown PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE shown_paths)
+add_custom_command(
+  OUTPUT embedded_files.cpp
+  COMMAND "${CMAKE_COMMAND}" -DOUTPUT=embedded_files.cpp "-DNAMES=${shown};clock.so"
+          "-DPATHS=${shown_paths};$<TARGET_FILE:locklab_clock>"
+          -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+  DEPENDS ${shown_paths} locklab_clock "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+  COMMENT "Embedding lessons and lock sources"
+  VERBATIM)
+set_source_files_properties(embedded_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+file(GLOB lock_includes CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" locks/*.hpp)
+list(TRANSFORM lock_includes REPLACE "(.+)" "#include \"\\1\"\n")
+string(JOIN "" lock_includes ${lock_includes})
+file(CONFIGURE OUTPUT every_lock.hpp CONTENT "#pragma once\n${lock_includes}")
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/preload/[^/]*$")
+add_library(locklab_core STATIC ${sources} embedded_files.cpp)
+target_include_directories(locklab_core PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_definitions(locklab_core PUBLIC LOCKLAB_VERSION="${PROJECT_VERSION}")
+target_link_libraries(locklab_core
+  PUBLIC fmt::fmt Threads::Threads nlohmann_json::nlohmann_json absl::flat_hash_map
+  PRIVATE PkgConfig::hiredis tomlplusplus::tomlplusplus)

@@ -1,0 +1,61 @@
+#include "check/challenge.hpp"
+
+#include "check/enact.hpp"
+#include "check/search.hpp"
+#include "code/lock.hpp"
+
+namespace locklab {
+namespace {
+
+int* allowanceFor(const Move& move, FaultBudget& budget) {
+  if (move.kind == MoveKind::stall) return &budget.stalls;
+  if (move.kind == MoveKind::crash) return &budget.crashes;
+  return move.kind == MoveKind::fail ? &budget.errors : nullptr;
+}
+
+}  // namespace
+
+FaultBudget budgetLeft(FaultBudget budget, const Run& run, std::size_t moveCount) {
+  for (const PlayedMove& played : std::span(run.moves).first(moveCount)) {
+    if (int* allowance = allowanceFor(played.move, budget)) --*allowance;
+  }
+  return budget;
+}
+
+std::string budgetObjection(const Move& move, FaultBudget left) {
+  const int* allowance = allowanceFor(move, left);
+  return allowance != nullptr && *allowance <= 0 ? "the budget has no such fault left" : "";
+}
+
+int scoreOf(const Run& run, std::size_t moveCount) {
+  int score = 0;
+  for (const PlayedMove& played : std::span(run.moves).first(moveCount)) {
+    if (played.move.kind != MoveKind::stall && played.move.kind != MoveKind::resume) ++score;
+  }
+  return score;
+}
+
+Hint hintFor(Lab& lab, const Run& run, std::size_t moveCount, InvariantId target,
+             FaultBudget budget, const CheckControl& control) {
+  const Scene scene = run.sceneAfter(run.eventsAfter(moveCount));
+  if (scene.over) return {};
+  if (!run.settings.lock->randomness.empty()) throw LabError("the lock is not deterministic");
+  SearchTask task{
+      .settings = run.settings, .budget = budget, .wanted = InvariantSet().set(indexOf(target))};
+  for (std::size_t index = 0; index < moveCount; ++index) {
+    Move& move = task.prefix.emplace_back(run.moves[index].move);
+    if (move.kind == MoveKind::advance)
+      move.duration = Millis{run.events[run.eventsAfter(index)].amount};
+  }
+  Overseer overseer(control);
+  const SearchResult found = search(lab, task, overseer);
+  const auto& way = found.ways.at(indexOf(target));
+  if (!way && !found.failure.empty()) throw LabError(found.failure);
+  if (!way) return {.states = found.states};
+  const std::vector<Move> prelude = preludeTo(way->front(), scene);
+  Move first = prelude.empty() ? way->front() : prelude.front();
+  if (scene.nextTimer() == scene.now + first.duration) first.duration = {};
+  return {first, static_cast<int>(way->size()), found.states};
+}
+
+}  // namespace locklab

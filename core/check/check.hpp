@@ -1,0 +1,48 @@
+#pragma once
+
+#include "check/assumptions.hpp"
+#include "check/limits.hpp"
+#include "step/lab.hpp"
+#include "step/scenario.hpp"
+
+namespace locklab {
+
+struct CheckResult {
+  Settings settings;
+  FaultBudget budget;
+  Statuses statuses = allUnknown;
+  /// For each violated invariant, as a second pair of servers played it.
+  std::array<std::shared_ptr<const Run>, invariantCount> counterexamples;
+  std::size_t states = 0;
+  std::size_t questions = 0;
+  std::size_t samples = 0;  ///< Schedules tried, if it was sampled and not searched.
+  Instant elapsed{};
+  Names notes;
+  bool serverFailed = false;  ///< As opposed to a limit being reached.
+
+  Verdict verdict() const { return verdictOf(statuses); }
+  /// What a "holds" is limited to.
+  std::string bounds() const;
+  /// "8,184 states and 312 questions to Redis, in 0.05 s."
+  std::string effort() const;
+  /// The counterexample that breaks the most invariants on its way; null if there is none.
+  std::shared_ptr<const Run> fullestCounterexample() const;
+};
+
+/// The servers that answer the search's questions, and others that confirm what it finds.
+struct CheckLabs {
+  explicit CheckLabs(const ServerProgram& program) : asked(program), confirming(program) {}
+
+  LabOnDemand asked;
+  LabOnDemand confirming;
+};
+
+/// Plays a way to break an invariant on the confirming servers, and enters what came of it.
+void confirm(CheckLabs& labs, InvariantId id, const std::vector<Move>& way, CheckResult& result);
+
+/// Explores every schedule within the bounds. It chooses its own faults, so those of the settings
+/// are left out. Throws InputError, or LabError if no server starts.
+CheckResult check(CheckLabs& labs, const Settings& settings, FaultBudget budget,
+                  const CheckControl& control = {}, Reductions reductions = {});
+
+}  // namespace locklab

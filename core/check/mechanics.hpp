@@ -1,0 +1,70 @@
+#pragma once
+
+#include "check/oracle.hpp"
+#include "check/worker_graph.hpp"
+#include "check/world.hpp"
+#include "judge/invariant.hpp"
+
+namespace locklab {
+
+/// One worker's part of a state.
+struct Stance {
+  enum class Presence : std::uint8_t { absent, present, ended };
+
+  Presence presence = Presence::absent;
+  bool stalled = false;
+  WorkerId kin = WorkerId::nobody;
+  NodeId node{};
+  Millis sleepLeft{};
+
+  auto operator<=>(const Stance&) const = default;
+};
+
+/// What can happen to one worker.
+enum class Deed : std::uint8_t { step, arrive, crash, fail, wake };
+
+/// Works out a move the slow and faithful way: the worker's real code, the real server's reply,
+/// the same events as in Step, and the same invariants.
+class Mechanics {
+ public:
+  Mechanics(Lab& lab, const Settings& settings, Reductions reductions);
+
+  /// These change their arguments, and return the invariants that the move broke.
+  InvariantSet perform(Deed deed, World& world, Stance& stance, WorkerId worker);
+  InvariantSet finish(World world);
+  void elapse(World& world, Millis time);
+
+  /// Whether its arrival or its waking neither reads nor changes anything outside it.
+  bool isSilent(const Stance& stance);
+  /// Where a silent arrival or waking leaves it.
+  Stance afterSilent(Stance stance);
+
+  WorkerGraph& graph() { return graph_; }
+  const Oracle& oracle() const { return oracle_; }
+  bool anyoneEntered() const { return anyoneEntered_; }
+  const std::string& firstRedisError() const { return firstRedisError_; }
+
+ private:
+  struct Scope {
+    World* world;
+    Stance* stance;
+    WorkerId worker;
+    InvariantSet broken;
+  };
+
+  const WorkerGraph::Edge& onward(const Stance& stance);
+  void step(Scope& scope);
+  void take(Scope& scope, const WorkerGraph::Edge& edge);
+  void standAt(Stance& stance, NodeId node) const;
+  void judge(Scope& scope, Event event);
+  Reply ask(World& world, const Exchange& exchange, WorkerId worker, Millis now);
+
+  const Settings* settings_;
+  Reductions reductions_;
+  Oracle oracle_;
+  WorkerGraph graph_;
+  bool anyoneEntered_ = false;
+  std::string firstRedisError_;
+};
+
+}  // namespace locklab

@@ -1,0 +1,111 @@
+#include "check/sample.hpp"
+
+#include <fmt/format.h>
+
+#include "check/enact.hpp"
+#include "step/adversary.hpp"
+#include "step/rules.hpp"
+
+namespace locklab {
+namespace {
+
+class Shrinker {
+ public:
+  Shrinker(Lab& lab, const Settings& settings, std::size_t invariant, std::function<void()> heed)
+      : lab_(&lab), settings_(&settings), invariant_(invariant), heed_(std::move(heed)) {}
+
+  /// `best` is a failing schedule at every moment, so it is of use even if `heed` throws.
+  void shrink(std::vector<Move>& best) {
+    attempt(best, best);
+    for (std::size_t before = best.size() + 1; best.size() < before;) {
+      before = best.size();
+      for (const WorkerId worker : firstWorkers(settings_->workers)) {
+        std::vector<Move> fewer = best;
+        if (std::erase_if(fewer, [&](const Move& move) { return move.worker == worker; }) > 0)
+          attempt(fewer, best);
+      }
+      for (std::size_t length = (best.size() + 1) / 2; length > 0; length /= 2)
+        dropStretches(length, best);
+    }
+    attempt(renamedInOrder(best), best);
+  }
+
+ private:
+  void dropStretches(std::size_t length, std::vector<Move>& best) {
+    for (std::size_t start = 0; start + length <= best.size();) {
+      std::vector<Move> fewer = best;
+      const auto first = fewer.begin() + static_cast<std::ptrdiff_t>(start);
+      fewer.erase(first, first + static_cast<std::ptrdiff_t>(length));
+      if (!attempt(fewer, best)) start += length;
+    }
+  }
+
+  /// Skips the moves that are no longer allowed, and stops at the violation.
+  bool attempt(const std::vector<Move>& moves, std::vector<Move>& best) {
+    Session session(*lab_, *settings_);
+    const Scene& scene = session.run().scene;
+    for (const Move& move : moves) {
+      heed_();
+      if (isAllowed(move, scene)) session.play(move);
+      if (scene.breaches.at(invariant_) == 0) continue;
+      best = session.run().schedule();
+      return true;
+    }
+    return false;
+  }
+
+  Lab* lab_;
+  const Settings* settings_;
+  std::size_t invariant_;
+  std::function<void()> heed_;
+};
+
+using Failures = std::array<std::vector<Move>, invariantCount>;
+
+void findFailures(Lab& lab, Sampling sampling, const std::function<void()>& heed,
+                  CheckResult& result, Failures& failures) {
+  Dice seeds(sampling.seed);
+  std::int64_t won = 0;
+  for (; result.samples < sampling.schedules; ++result.samples) {
+    Session session(lab, result.settings);
+    Adversary adversary(seeds.below(SIZE_MAX), result.budget);
+    while (const auto move = adversary.next(session.run())) {
+      heed();
+      session.play(*move);
+    }
+    won += session.run().scene.totals.won;
+    const Run run = std::move(session).takeRun();
+    for (std::size_t invariant = 0; invariant < invariantCount; ++invariant) {
+      if (run.scene.breaches.at(invariant) == 0 || !failures.at(invariant).empty()) continue;
+      failures.at(invariant) = run.schedule();
+      Shrinker(lab, result.settings, invariant, heed).shrink(failures.at(invariant));
+    }
+  }
+  if (won == 0) result.notes.emplace_back("No worker ever acquired the lock.");
+}
+
+}  // namespace
+
+CheckResult sample(CheckLabs& labs, const Settings& settings, FaultBudget budget, Sampling sampling,
+                   const CheckControl& control) {
+  CheckResult result{withoutFaults(settings), budget};
+  Overseer overseer(control);
+  Failures failures;
+  Lab& lab = labs.asked.get();
+  try {
+    findFailures(lab, sampling, [&] { overseer.look(result.samples, 0, 0); }, result, failures);
+  } catch (const LabError& error) {
+    labs.asked.discard();
+    result.notes.push_back(fmt::format("The sampling is incomplete: {}.", error.what()));
+  }
+  for (const Invariant& rule : invariants()) {
+    if (!failures.at(indexOf(rule.id)).empty())
+      confirm(labs, rule.id, failures.at(indexOf(rule.id)), result);
+  }
+  result.notes.emplace_back(
+      "Random schedules can break an invariant but cannot show that it holds.");
+  result.elapsed = overseer.elapsed();
+  return result;
+}
+
+}  // namespace locklab

@@ -1,0 +1,54 @@
+#include "check/server_state.hpp"
+
+#include <algorithm>
+
+namespace locklab {
+
+bool Transaction::inMulti() const {
+  return std::ranges::any_of(commands, [](const Command& command) { return command.is("MULTI"); });
+}
+
+void ServerState::track(WorkerId worker, const Command& command, const Reply& reply) {
+  auto open = std::ranges::find(transactions, worker, &Transaction::worker);
+  const bool queuing = open != transactions.end() && open->inMulti();
+  if (queuing ? command.is("EXEC") || command.is("DISCARD") : command.is("UNWATCH")) {
+    dropTransactionOf(worker);
+  } else if (queuing || (reply.ok() && (command.is("WATCH") || command.is("MULTI")))) {
+    if (open == transactions.end()) open = transactions.insert(open, {worker});
+    if (queuing || std::ranges::count(open->commands, command) == 0)
+      open->commands.push_back(command);
+  }
+}
+
+void ServerState::dropTransactionOf(WorkerId worker) {
+  std::erase_if(transactions, [&](const Transaction& open) { return open.worker == worker; });
+}
+
+void ServerState::rename(const Renaming& renaming) {
+  for (KeyState& key : keys) renaming.apply(key);
+  std::ranges::sort(keys, {}, &KeyState::name);
+  for (Transaction& open : transactions) {
+    renaming.apply(open.worker);
+    for (Command& command : open.commands) renaming.apply(command);
+  }
+}
+
+void ServerState::appendFingerprint(std::string& text) const {
+  for (const KeyState& key : keys) {
+    appendCounted(text, key.name);
+    text.append(key.type, 0, 2).append(std::to_string(key.ttl.value_or(Millis{-1}).count())) += '=';
+    for (const std::string& item : key.items) appendCounted(text, item);
+    text += ';';
+  }
+  for (const Transaction& open : transactions) {
+    text.append(open.dirty ? "D" : "T").append(markedToken(indexOf(open.worker)));
+    for (const Command& command : open.commands) text += command.wire();
+  }
+  text += '|';
+}
+
+void appendCounted(std::string& text, std::string_view piece) {
+  text.append(std::to_string(piece.size())).append(":").append(piece);
+}
+
+}  // namespace locklab

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "check/naming.hpp"
+
+namespace locklab {
+
+/// What a worker's connection has begun with WATCH or MULTI.
+struct Transaction {
+  WorkerId worker = WorkerId::nobody;
+  std::vector<Command> commands;
+  bool dirty = false;  ///< A watched key has changed, so EXEC will abort.
+
+  bool inMulti() const;
+};
+
+/// All that one server's next reply depends on, but for the time. TTLs are the time that remains.
+struct ServerState {
+  Keyspace keys;
+  std::vector<Transaction> transactions;
+
+  /// Follows a worker's connection through a command.
+  void track(WorkerId worker, const Command& command, const Reply& reply);
+  void dropTransactionOf(WorkerId worker);
+  void rename(const Renaming& renaming);
+  /// Equal states, and only they, give equal text. Workers appear as marked tokens.
+  void appendFingerprint(std::string& text) const;
+};
+
+void appendCounted(std::string& text, std::string_view piece);
+
+}  // namespace locklab

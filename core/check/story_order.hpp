@@ -1,0 +1,12 @@
+#pragma once
+
+#include "check/model.hpp"
+
+namespace locklab {
+
+/// The same moves, still breaking the invariant with the last of them, in the order that switches
+/// between workers least often.
+std::vector<Move> inStoryOrder(Model& model, const State& start, const std::vector<Move>& way,
+                               std::size_t invariant);
+
+}  // namespace locklab

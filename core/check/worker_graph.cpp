@@ -1,0 +1,88 @@
+#include "check/worker_graph.hpp"
+
+#include <algorithm>
+
+#include "workloads/counter.hpp"
+
+namespace locklab {
+namespace {
+
+using Path = WorkerGraph::Path;
+
+std::vector<const WorkerGraph::Input*> inputsOf(const Path* path) {
+  std::vector<const WorkerGraph::Input*> inputs;
+  for (; path != nullptr; path = path->before.get()) inputs.push_back(&path->input);
+  std::ranges::reverse(inputs);
+  return inputs;
+}
+
+std::string textOf(const WorkerGraph::Input& input) {
+  return input ? fingerprint(*input) : "!";
+}
+
+}  // namespace
+
+const WorkerGraph::Edge& WorkerGraph::start(WorkerId kin) {
+  const auto known = starts_.find(kin);
+  return known != starts_.end() ? known->second : starts_[kin] = explore(kin, nullptr);
+}
+
+const WorkerGraph::Edge& WorkerGraph::follow(NodeId from, const Input& input) {
+  std::pair key(from, textOf(input));
+  if (const auto known = edges_.find(key); known != edges_.end()) return *known->second;
+  const Node& node = (*this)[from];
+  auto edge =
+      std::make_unique<Edge>(explore(node.kin, std::make_shared<Path>(Path{node.path, input})));
+  bytes_ += 2 * key.second.size() + 512;
+  return *(edges_[std::move(key)] = std::move(edge));
+}
+
+WorkerGraph::Edge WorkerGraph::explore(WorkerId kin, std::shared_ptr<const Path> path) {
+  const std::string token = reductions_.symmetry ? markedToken(selfIndex) : nameOf(kin);
+  Worker worker(*settings_, {kin, settings_->hostOf(kin), token});
+  worker.keepHistory();
+  worker.start(countUp(worker));
+  std::string wholeHistory;
+  for (const Input* input : inputsOf(path.get())) {
+    worker.marks().clear();
+    if (!reductions_.condensing) wholeHistory += textOf(*input);
+    if (*input) {
+      worker.answer(**input);
+    } else {
+      worker.fail();
+    }
+  }
+  Node node{nameOf(kin) + " ",  kin,
+            std::move(path),    worker.ended(),
+            worker.request(),   worker.waitingEvent(),
+            worker.mutexEvent()};
+  node.identity += node.ended ? "ended" : worker.history() + wholeHistory;
+  return {intern(std::move(node)), std::move(worker.marks())};
+}
+
+NodeId WorkerGraph::renamed(NodeId id, const Renaming& renaming) {
+  const Node& old = (*this)[id];
+  if (const auto known = ids_.find(renaming.applied(old.identity)); known != ids_.end()) {
+    return known->second;
+  }
+  std::shared_ptr<const Path> path;
+  for (const Input* input : inputsOf(old.path.get())) {
+    path = std::make_shared<Path>(Path{path, *input ? Input(renaming.applied(**input)) : Input()});
+    bytes_ += 2 * sizeof(Path);
+  }
+  return explore(old.kin, std::move(path)).to;
+}
+
+NodeId WorkerGraph::intern(Node node) {
+  const auto [entry, isNew] = ids_.try_emplace(node.identity, static_cast<NodeId>(nodes_.size()));
+  if (isNew) {
+    for (const int other : workersNamedIn(node.identity))
+      node.others |= 1U << static_cast<unsigned>(other);
+    bytes_ +=
+        2 * (sizeof node + node.identity.size() + node.request.exchange.command.wire().size());
+    nodes_.push_back(std::move(node));
+  }
+  return entry->second;
+}
+
+}  // namespace locklab

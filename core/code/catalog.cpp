@@ -1,0 +1,41 @@
+#include "code/catalog.hpp"
+
+#include "every_lock.hpp"
+
+namespace locklab {
+
+std::vector<LockKindPtr> builtInLocks() {
+  using namespace locks;
+  return {
+      describeLock<None>("none", "no lock at all"),
+      describeLock<LocalMutex>("local-mutex", "a mutex of the worker's host", {.usesHost = true}),
+      describeLock<GetThenSet>("get-then-set", "GET, and if empty SET with a lease; DEL"),
+      describeLock<Setnx>("setnx", "SETNX; DEL"),
+      describeLock<Identity>("identity", "SETNX with a token; GET, compare, DEL"),
+      describeLock<Blocking>("blocking", "identity, and it retries for a while"),
+      describeLock<SetnxExpire>("setnx-expire", "SETNX, then PEXPIRE; DEL"),
+      describeLock<TtlPlainDel>("ttl-plain-del", "SET NX PX; DEL"),
+      describeLock<Timestamp>("timestamp", "SET NX PX with the time as token; GET, compare, DEL",
+                              {.readsClock = true}),
+      describeLock<Ttl>("ttl", "SET NX PX with a token, retrying; GET, compare, DEL"),
+      describeLock<LuaRelease>("lua-release", "ttl, but one script compares and deletes"),
+      describeLock<Fencing>("fencing", "lua-release, and a rising number that the store checks"),
+  };
+}
+
+LockKindPtr builtInLock(std::string_view name) {
+  const std::vector<LockKindPtr> all = builtInLocks();
+  Names names;
+  for (const LockKindPtr& kind : all) names.push_back(kind->name);
+  return all[choose("lock", name, names)];
+}
+
+Names courseLockNames() {
+  return {"setnx", "identity", "blocking", "ttl", "lua-release"};
+}
+
+Settings defaultSettings() {
+  return {.lock = builtInLock("lua-release")};
+}
+
+}  // namespace locklab

@@ -1,0 +1,46 @@
+#include "code/critical_section.hpp"
+
+#include <fmt/format.h>
+
+namespace locklab {
+namespace {
+
+bool callerUnlocks(Unlock unlock, Outcome outcome) {
+  if (outcome == Outcome::gaveUp) return unlock == Unlock::always;
+  return outcome != Outcome::failed || unlock != Unlock::afterWork;
+}
+
+}  // namespace
+
+Task<Outcome> underLock(Lock& lock, Task<Outcome> work, const int& progress) {
+  Worker& me = lock.me;
+  const std::size_t start = me.history().size();
+  const auto key = std::make_shared<const KeyState>(KeyState{lock.key});
+  Outcome outcome = Outcome::gaveUp;
+
+  me.setPhase(Phase::acquire);
+  me.mark(EventKind::began);
+  const bool won = co_await lock.acquire();
+  me.mark(won ? EventKind::entered : EventKind::gaveUp, 0, key);
+  if (won) {
+    me.condense(start, [&] { return "inside " + lock.memory(); });
+    me.setPhase(Phase::work);
+    try {
+      outcome = co_await work;
+    } catch (const WorkError&) {
+      outcome = Outcome::failed;
+    }
+    if (outcome == Outcome::refused) me.mark(EventKind::refused);
+    me.mark(EventKind::left, 0, key);
+  }
+  if (callerUnlocks(me.settings().unlock, outcome)) {
+    me.condense(start, [&] {
+      return fmt::format("leaving {} {} {}", static_cast<int>(outcome), progress, lock.memory());
+    });
+    me.setPhase(Phase::release);
+    co_await lock.release();
+  }
+  co_return outcome;
+}
+
+}  // namespace locklab

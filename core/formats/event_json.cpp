@@ -1,0 +1,139 @@
+#include "formats/event_json.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/errors.hpp"
+
+namespace locklab {
+namespace {
+
+// Each in the order of its enum.
+constexpr std::array eventKindNames{
+    "arrived",      "began",        "poised",         "command",        "slept",
+    "awaits-mutex", "mutex-locked", "mutex-unlocked", "entered",        "acknowledged",
+    "refused",      "left",         "gave-up",        "finished",       "stalled",
+    "resumed",      "crashed",      "failed",         "lock-created",   "lock-overwritten",
+    "key-changed",  "key-removed",  "key-expired",    "clock-advanced", "audited",
+    "probed"};
+static_assert(eventKindNames.size() == static_cast<std::size_t>(EventKind::probed) + 1);
+constexpr std::array phaseNames{"acquire", "work", "release"};
+constexpr std::array serverNames{"lock", "store"};
+
+template <class Enum, std::size_t Count>
+const char* nameIn(const std::array<const char*, Count>& names, Enum value) {
+  return names.at(static_cast<std::size_t>(value));
+}
+
+template <class Enum, std::size_t Count>
+Enum valueIn(const std::array<const char*, Count>& names, const Json& json, const char* key) {
+  const auto& name = json.at(key).get_ref<const std::string&>();
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) throw InputError(unknownName(key, name, {names.begin(), names.end()}));
+  return static_cast<Enum>(found - names.begin());
+}
+
+Json replyJson(const Reply& reply) {
+  Json items = Json::array();
+  switch (reply.kind) {
+    case Reply::Kind::nil:
+      return nullptr;
+    case Reply::Kind::status:
+      return {{"status", reply.text}};
+    case Reply::Kind::error:
+      return {{"error", reply.text}};
+    case Reply::Kind::integer:
+      return reply.number();
+    case Reply::Kind::string:
+      return reply.text;
+    case Reply::Kind::array:
+      for (const Reply& item : reply.items) items.push_back(replyJson(item));
+  }
+  return items;
+}
+
+Reply replyFromJson(const Json& json) {
+  if (json.is_null()) return {};
+  if (json.is_number_integer()) return Reply::ofNumber(json);
+  if (json.is_string()) return {Reply::Kind::string, json};
+  if (json.contains("error")) return {Reply::Kind::error, json.at("error")};
+  if (!json.is_array()) return {Reply::Kind::status, json.at("status")};
+  Reply array{Reply::Kind::array};
+  for (const Json& item : json) array.items.push_back(replyFromJson(item));
+  return array;
+}
+
+std::int64_t boundedNumber(const Json& json, const char* key, std::int64_t most) {
+  const auto found = json.find(key);
+  if (found == json.end()) return 0;
+  if (!found->is_number_integer() || *found < 0 || *found > most) {
+    throw InputError(std::string(key) + " must be a whole number from 0 to " + grouped(most));
+  }
+  return *found;
+}
+
+std::int64_t largestAmount(const Event& event) {
+  if (event.isAboutKey()) return serverCount - 1;
+  const bool isHost =
+      event.kind >= EventKind::awaitsMutex && event.kind <= EventKind::mutexUnlocked;
+  return isHost ? 500 : 1'000'000'000;
+}
+
+}  // namespace
+
+Json eventJson(const Event& event) {
+  Json json{{"kind", nameIn(eventKindNames, event.kind)}, {"at_ns", event.at.count()}};
+  if (event.step > 0) json["step"] = event.step;
+  if (event.worker != WorkerId::nobody) {
+    json["worker"] = nameOf(event.worker);
+    json["phase"] = nameIn(phaseNames, event.phase);
+  }
+  if (event.amount != 0) json["amount"] = event.amount;
+  if (const Exchange* exchange = event.exchange.get()) {
+    json["server"] = nameIn(serverNames, exchange->server);
+    json["command"] = exchange->command.words();
+    if (!exchange->label.empty()) json["label"] = exchange->label;
+    json["reply"] = replyJson(exchange->reply);
+  }
+  if (const KeyState* key = event.key.get()) {
+    json["key"] = key->name;
+    if (!key->type.empty()) json["type"] = key->type;
+    if (!key->items.empty()) json["value"] = key->items;
+    if (key->ttl) json["ttl_ms"] = key->ttl->count();
+  }
+  return json;
+}
+
+Event eventFromJson(const Json& json) {
+  Event event{.kind = valueIn<EventKind>(eventKindNames, json, "kind")};
+  event.step = static_cast<int>(boundedNumber(json, "step", 1'000'000'000));
+  event.at = Instant{boundedNumber(json, "at_ns", Instant::max().count() / 2)};
+  event.amount = boundedNumber(json, "amount", largestAmount(event));
+  if (event.kind < EventKind::keyExpired) {
+    const auto worker = workerNamed(json.at("worker").get<std::string>());
+    if (!worker) throw InputError("worker must be a worker's name, such as A");
+    event.worker = *worker;
+    event.phase = valueIn<Phase>(phaseNames, json, "phase");
+  }
+  if (event.kind == EventKind::command || json.contains("command")) {
+    const Names words = json.at("command");
+    if (words.empty()) throw InputError("command is empty");
+    event.exchange = std::make_shared<Exchange>(
+        Exchange{valueIn<ServerId>(serverNames, json, "server"), Command::fromWords(words),
+                 json.value("label", ""), replyFromJson(json.at("reply"))});
+  }
+  if (event.isAboutKey() || event.kind == EventKind::entered || json.contains("key")) {
+    KeyState key{json.at("key"), json.value("type", ""), json.value("value", Names{})};
+    if (json.contains("ttl_ms")) {
+      key.ttl = Millis{boundedNumber(json, "ttl_ms", longestTtl.count())};
+    }
+    event.key = std::make_shared<KeyState>(std::move(key));
+  }
+  return event;
+}
+
+std::string jsonText(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace locklab

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "model/event.hpp"
+
+namespace locklab {
+
+using Json = nlohmann::ordered_json;
+
+Json eventJson(const Event& event);
+/// Throws InputError or a JSON exception.
+Event eventFromJson(const Json& json);
+
+/// Bytes that are not UTF-8 become U+FFFD. An indent of -1 gives one line.
+std::string jsonText(const Json& json, int indent = -1);
+
+}  // namespace locklab

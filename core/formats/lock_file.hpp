@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+
+#include "code/catalog.hpp"
+
+namespace locklab {
+
+/// Throws FileError.
+LockKindPtr parseLockFile(std::string_view text, const std::string& fileName);
+
+/// A built-in lock's name, or the path of a lock file from `folder`. Throws InputError.
+LockKindPtr findLock(std::string_view nameOrPath, const std::filesystem::path& folder = {});
+
+/// The lock files that come with the program; the first is the one to start from.
+std::vector<LockKindPtr> exampleLocks();
+
+}  // namespace locklab

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "formats/trace_file.hpp"
+#include "step/lab.hpp"
+
+namespace locklab {
+
+struct Replay {
+  Run run;              ///< Up to where it parts from the trace.
+  std::string parting;  ///< Where and how; empty if every reply was the same.
+
+  Verdict verdict() const { return parting.empty() ? run.verdict() : Verdict::inconclusive; }
+};
+
+/// A Step trace is played again move by move. A Live one has its commands sent again in their
+/// recorded order, with the clock moved only where the lock had expired. Throws LabError.
+Replay replay(Lab& lab, const Trace& trace);
+
+}  // namespace locklab

@@ -1,0 +1,103 @@
+#include "formats/report_json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "formats/setting_table.hpp"
+
+namespace locklab {
+namespace {
+
+Json verdictJson(const Statuses& statuses) {
+  Json json{{"verdict", nameOf(verdictOf(statuses))}};
+  for (const Invariant& rule : invariants()) {
+    json["invariants"][std::string(rule.name)] = nameOf(statuses.at(indexOf(rule.id)));
+  }
+  return json;
+}
+
+Json violationJson(const Run& run, const Violation& violation) {
+  const Explanation explanation = explain(run.events, violation);
+  Json json{{"invariant", invariant(violation.invariant).name},
+            {"sentence", explanation.sentence},
+            {"workers", Json::array()}};
+  for (const WorkerId worker : {run.events[violation.event].worker, violation.breach.other}) {
+    if (worker != WorkerId::nobody) json["workers"].push_back(nameOf(worker));
+  }
+  for (const std::size_t index : explanation.events) {
+    if (run.mode == Mode::step) json["steps"].push_back(run.events[index].step);
+    json["at_ms"].push_back(fractionalMillis(run.events[index].at));
+  }
+  return json;
+}
+
+Json movesJson(const Run& run) {
+  Json moves = Json::array();
+  for (const PlayedMove& played : run.moves) moves.push_back(textOf(played.move));
+  return moves;
+}
+
+}  // namespace
+
+Json runJson(const Run& run) {
+  constexpr int mostOfEach = 20;
+  const Totals& totals = run.scene.totals;
+  Json json = verdictJson(run.statuses());
+  json["counter"] = {{"actual", run.scene.ledger.counter},
+                     {"acknowledged", run.scene.ledger.acknowledged}};
+  json["totals"] = {{"won", totals.won},         {"gave_up", totals.gaveUp},
+                    {"refused", totals.refused}, {"failed", totals.failed},
+                    {"crashed", totals.crashed}, {"finished", totals.finished},
+                    {"retries", totals.retries}, {"commands", totals.commands}};
+  json["mode"] = nameOf(run.mode);
+  json["lock"] = run.settings.lock->name;
+  json["settings"] = settingsJson(run.settings);
+  json["duration_ms"] = fractionalMillis(run.scene.now);
+  json["violation_count"] = run.violations.size();
+  json["violations"] = Json::array();
+  for (std::array<int, invariantCount> shown{}; const Violation& violation : run.violations) {
+    if (shown.at(indexOf(violation.invariant))++ < mostOfEach) {
+      json["violations"].push_back(violationJson(run, violation));
+    }
+  }
+  json["notes"] = run.notes();
+  if (run.mode == Mode::step) json["moves"] = movesJson(run);
+  return json;
+}
+
+Json checkJson(const CheckResult& result) {
+  Json json = verdictJson(result.statuses);
+  json["states"] = result.states;
+  if (result.samples > 0) json["samples"] = result.samples;
+  json["questions"] = result.questions;
+  json["seconds"] = fractionalMillis(result.elapsed) / 1000;
+  json["lock"] = result.settings.lock->name;
+  json["bounds"] = {{"workers", result.settings.workers}, {"rounds", result.settings.rounds},
+                    {"stalls", result.budget.stalls},     {"crashes", result.budget.crashes},
+                    {"errors", result.budget.errors},     {"text", result.bounds()}};
+  json["counterexamples"] = Json::object();
+  for (const Invariant& rule : invariants()) {
+    if (const Run* run = result.counterexamples.at(indexOf(rule.id)).get()) {
+      Json found = violationJson(*run, *run->firstViolationOf(rule.id));
+      found["moves"] = movesJson(*run);
+      json["counterexamples"][std::string(rule.name)] = std::move(found);
+    }
+  }
+  json["notes"] = result.notes;
+  return json;
+}
+
+Json matrixRowJson(const MatrixRow& row) {
+  Json json{{"lock", row.lock->name}, {"served", row.served ? Json(*row.served) : Json()}};
+  for (std::size_t column = 0; column < row.cells.size(); ++column) {
+    json["cells"][std::string(adversities()[column].name)] = checkJson(row.cells[column]);
+  }
+  return json;
+}
+
+Json failureJson(const std::string& why) {
+  Json json = verdictJson(allUnknown);
+  json["error"] = why;
+  return json;
+}
+
+}  // namespace locklab

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+
+#include "step/scenario.hpp"
+
+namespace locklab {
+
+/// A lock file that it names is looked for beside `path`. Throws InputError.
+Scenario parseScenario(std::string_view text, const std::filesystem::path& path);
+
+/// TOML that opens as the same scenario on any machine: a lock file's text is included.
+std::string scenarioText(const Scenario& scenario);
+
+/// A scenario whose schedule is the moves of a run, with the narration of those that `source`
+/// chose.
+Scenario scenarioOf(const Run& run, const Scenario& source);
+
+/// The totals that an [expect] table may name.
+std::map<std::string, std::int64_t> namedTotals(const Scene& scene);
+
+}  // namespace locklab

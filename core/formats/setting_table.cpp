@@ -1,0 +1,187 @@
+#include "formats/setting_table.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "base/errors.hpp"
+#include "code/lock.hpp"
+
+namespace locklab {
+namespace {
+
+using Use = NumberSetting::Use;
+
+template <auto Group, auto Member>
+constexpr NumberSetting setting(std::string_view name, std::string_view meaning, double least,
+                                double most, Use use) {
+  using Value = std::remove_cvref_t<decltype(std::declval<Scenario>().*Group.*Member)>;
+  const auto get = [](const Scenario& scenario) {
+    if constexpr (std::is_same_v<Value, Millis>) {
+      return static_cast<double>((scenario.*Group.*Member).count());
+    } else {
+      return static_cast<double>(scenario.*Group.*Member);
+    }
+  };
+  const auto put = [](Scenario& scenario, double value) {
+    using Number = std::conditional_t<std::is_same_v<Value, double>, double, int>;
+    scenario.*Group.*Member = Value{static_cast<Number>(value)};
+  };
+  return {name, meaning, least, most, !std::is_same_v<Value, double>, use, get, put};
+}
+
+template <auto Member>
+constexpr NumberSetting plain(std::string_view name, std::string_view meaning, double least,
+                              double most, Use use = Use::always) {
+  return setting<&Scenario::settings, Member>(name, meaning, least, most, use);
+}
+
+template <auto Member>
+constexpr NumberSetting budget(std::string_view name, std::string_view meaning) {
+  return setting<&Scenario::budget, Member>(name, meaning, 0, 15, Use::faultBudget);
+}
+
+constexpr double dayMs = 86'400'000;
+constexpr std::int64_t mostIncrements = 1'000'000;
+
+constexpr std::array settingTable{
+    plain<&Settings::workers>("workers", "Workers; in Live each is a thread", 1, 500),
+    plain<&Settings::rounds>("rounds", "Times that each worker takes the lock", 1, mostIncrements),
+    plain<&Settings::increments>("increments", "Increments in each round", 1, mostIncrements),
+    plain<&Settings::lease>("lease-ms", "The lock key's time to live", 1, dayMs),
+    plain<&Settings::work>("work-ms", "Work between a read and its write", 0, dayMs),
+    plain<&Settings::retry>("retry-ms", "Sleep between two attempts", 1, dayMs),
+    plain<&Settings::wait>("wait-ms", "How long a waiting lock keeps trying", 0, dayMs),
+    plain<&Settings::hosts>("hosts", "Hosts that the workers are dealt out to", 1, 500),
+    plain<&Settings::redos>("redos", "Fresh starts after a refused write, in each round", 0, 1000),
+    plain<&Settings::stallRate>("stall-rate", "Percent chance of a stall before each command", 0,
+                                100, Use::randomFaults),
+    plain<&Settings::stall>("stall-ms", "The length of a random stall", 1, dayMs,
+                            Use::randomFaults),
+    plain<&Settings::crashRate>("crash-rate", "Percent chance of a crash before each command", 0,
+                                100, Use::randomFaults),
+    plain<&Settings::errorRate>("error-rate", "Percent chance of an error before each work command",
+                                0, 100, Use::randomFaults),
+    budget<&FaultBudget::stalls>("stalls", "Stalls allowed in one schedule"),
+    budget<&FaultBudget::crashes>("crashes", "Crashes allowed in one schedule"),
+    budget<&FaultBudget::errors>("errors", "Errors in the work allowed in one schedule"),
+};
+
+[[noreturn]] void refuseValue(const NumberSetting& setting, std::string_view given) {
+  throw InputError(fmt::format("{} must be a {}number from {} to {}, not {}", setting.name,
+                               setting.whole ? "whole " : "", setting.least,
+                               grouped(static_cast<std::int64_t>(setting.most)), given));
+}
+
+Names modeNames() {
+  return {"step", "live"};
+}
+
+}  // namespace
+
+void NumberSetting::set(Scenario& scenario, double value) const {
+  if (std::isnan(value) || value < least || value > most || (whole && value != std::floor(value))) {
+    refuseValue(*this, fmt::format("{}", value));
+  }
+  put(scenario, value);
+}
+
+void NumberSetting::setFromText(Scenario& scenario, std::string_view text) const {
+  text = trimmed(text);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  // "1.000" is a thousand in much of the world.
+  const bool ambiguous = whole && text.find('.') != std::string_view::npos;
+  if (error != std::errc{} || end != text.data() + text.size() || ambiguous) {
+    refuseValue(*this, fmt::format("'{}'", shortened(printable(text), 30)));
+  }
+  set(scenario, value);
+}
+
+std::span<const NumberSetting> numberSettings() {
+  return settingTable;
+}
+
+Names unlockNames() {
+  return {"finally", "after-work", "always"};
+}
+
+Unlock unlockNamed(std::string_view name) {
+  return static_cast<Unlock>(choose("way to unlock", name, unlockNames()));
+}
+
+std::string nameOf(Unlock unlock) {
+  return unlockNames().at(static_cast<std::size_t>(unlock));
+}
+
+Mode modeNamed(std::string_view name) {
+  return static_cast<Mode>(choose("mode", name, modeNames()));
+}
+
+std::string nameOf(Mode mode) {
+  return modeNames().at(static_cast<std::size_t>(mode));
+}
+
+void checkTogether(const Settings& settings) {
+  const std::int64_t total = std::int64_t{settings.workers} * settings.rounds * settings.increments;
+  if (total > mostIncrements) {
+    throw InputError(fmt::format("workers × rounds × increments is {}, and the limit is {}",
+                                 grouped(total), grouped(mostIncrements)));
+  }
+  for (const Fault& fault : settings.faults) {
+    if (indexOf(fault.worker) < settings.workers) continue;
+    throw InputError(fmt::format("the fault \"{}\" names {}, but the run has {}", fault.text,
+                                 nameOf(fault.worker), counted(settings.workers, "worker")));
+  }
+}
+
+nlohmann::ordered_json settingsJson(const Settings& settings) {
+  const Scenario scenario{.settings = settings};
+  nlohmann::ordered_json json{{"lock", settings.lock->name}};
+  if (!settings.lock->isBuiltIn()) json["lock-text"] = settings.lock->fileText;
+  for (const NumberSetting& setting : settingTable) {
+    if (setting.use == Use::faultBudget) continue;
+    const double value = setting.get(scenario);
+    json[std::string(setting.name)] = value;
+    if (setting.whole) json[std::string(setting.name)] = static_cast<std::int64_t>(value);
+  }
+  json["unlock"] = nameOf(settings.unlock);
+  for (const Fault& fault : settings.faults) json["faults"].push_back(fault.text);
+  return json;
+}
+
+void resettle(Scenario& scenario, const Settings& settings) {
+  checkTogether(settings);
+  if (settingsJson(settings) != settingsJson(scenario.settings)) scenario.adapt();
+  scenario.settings = settings;
+}
+
+std::string summaryOf(const Settings& settings) {
+  const Settings usual;
+  Names parts{counted(settings.workers, "worker")};
+  const auto add = [&](bool shown, std::string part) {
+    if (shown) parts.push_back(std::move(part));
+  };
+  const auto lasting = [](std::string_view what, Millis time) {
+    return fmt::format("{} {} ms", what, grouped(time.count()));
+  };
+  add(settings.lock->traits.usesHost, counted(settings.hosts, "host"));
+  add(settings.rounds > 1, counted(settings.rounds, "round"));
+  add(settings.increments > 1, counted(settings.increments, "increment"));
+  add(true, lasting("lease", settings.lease));
+  add(true, lasting("work", settings.work));
+  add(true, lasting("retry", settings.retry));
+  add(true, lasting("wait", settings.wait));
+  add(settings.unlock != usual.unlock, "unlock " + nameOf(settings.unlock));
+  add(settings.redos > 0, counted(settings.redos, "redo"));
+  add(settings.stallRate > 0,
+      fmt::format("{}% stalls of {} ms", settings.stallRate, settings.stall.count()));
+  add(settings.crashRate > 0, fmt::format("{}% crashes", settings.crashRate));
+  add(settings.errorRate > 0, fmt::format("{}% errors", settings.errorRate));
+  for (const Fault& fault : settings.faults) parts.push_back(fault.text);
+  return joined(parts, " · ");
+}
+
+}  // namespace locklab

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "step/scenario.hpp"
+
+// The settings by name. Flags, scenario files, traces and the window's form all come from here.
+namespace locklab {
+
+struct NumberSetting {
+  enum class Use : std::uint8_t { always, randomFaults, faultBudget };
+
+  std::string_view name;
+  std::string_view meaning;
+  double least;
+  double most;
+  bool whole;
+  Use use;
+  double (*get)(const Scenario&);
+  void (*put)(Scenario&, double);
+
+  /// Throws InputError for a value out of range.
+  void set(Scenario& scenario, double value) const;
+  void setFromText(Scenario& scenario, std::string_view text) const;
+};
+
+std::span<const NumberSetting> numberSettings();
+
+/// In the order of Unlock.
+Names unlockNames();
+Unlock unlockNamed(std::string_view name);
+std::string nameOf(Unlock unlock);
+
+Mode modeNamed(std::string_view name);
+std::string nameOf(Mode mode);
+
+/// What no single setting can get wrong by itself. Throws InputError.
+void checkTogether(const Settings& settings);
+
+/// All that affects a run, under the names that scenario files use.
+nlohmann::ordered_json settingsJson(const Settings& settings);
+
+/// Changes the settings, and drops what the scenario's author wrote if they really differ.
+void resettle(Scenario& scenario, const Settings& settings);
+
+/// "3 workers · lease 250 ms · work 100 ms", and whatever else is off its default.
+std::string summaryOf(const Settings& settings);
+
+}  // namespace locklab

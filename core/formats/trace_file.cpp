@@ -1,0 +1,167 @@
+#include "formats/trace_file.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/files.hpp"
+#include "formats/event_json.hpp"
+#include "formats/lock_file.hpp"
+#include "formats/phrases.hpp"
+#include "formats/setting_table.hpp"
+#include "formats/version.hpp"
+
+namespace locklab {
+namespace {
+
+constexpr std::string_view traceFormat = "locklab-trace";
+constexpr std::size_t mostTraceBytes = 2048 * mebibyte;
+constexpr int deepestNesting = 32;
+
+void allowOnly(const Json& object, const Names& keys) {
+  for (const auto& [key, value] : object.items()) {
+    if (std::ranges::find(keys, key) == keys.end()) throw InputError(unknownName("key", key, keys));
+  }
+}
+
+Settings settingsFromJson(const Json& json) {
+  Scenario scenario{.settings = defaultSettings()};
+  Settings& settings = scenario.settings;
+  Names keys{"lock", "lock-text", "unlock", "faults"};
+  for (const NumberSetting& setting : numberSettings()) {
+    keys.emplace_back(setting.name);
+    if (json.contains(keys.back())) setting.setFromText(scenario, json.at(keys.back()).dump());
+  }
+  allowOnly(json, keys);
+  const std::string lock = json.at("lock");
+  settings.lock = json.contains("lock-text")
+                      ? parseLockFile(json.at("lock-text").get<std::string>(), lock + ".toml")
+                      : builtInLock(lock);
+  settings.unlock = unlockNamed(json.value("unlock", "finally"));
+  for (const std::string& fault : json.value("faults", Names{})) {
+    settings.faults.push_back(parseFault(fault));
+  }
+  checkTogether(settings);
+  return settings;
+}
+
+/// Keeps track of the place, and turns events into their compact form as they are parsed.
+class TraceReader {
+ public:
+  Trace read(std::string_view text) {
+    const Json json = Json::parse(text, [this](int depth, Json::parse_event_t what, Json& value) {
+      return keeps(depth, what, value);
+    });
+    if (!json.is_object() || json.value("format", Json{}) != traceFormat) {
+      throw InputError("this is not a Lock Lab trace");
+    }
+    place = "version: ";
+    checkFormatVersion(json.at("version"));
+    place.clear();
+    allowOnly(json, {"format", "version", "mode", "settings", "failure", "doubted", "notes",
+                     "moves", "events"});
+    trace_.mode = modeNamed(json.at("mode").get<std::string>());
+    if (!json.at("events").is_array() || !json.at("events").empty()) {
+      throw InputError("events must be a list of objects");
+    }
+    trace_.caveats = {printable(json.value("failure", ""))};
+    for (const std::string& note : json.value("notes", Names{})) {
+      trace_.caveats.notes.push_back(printable(note));
+    }
+    for (const std::string& name : json.value("doubted", Names{})) {
+      trace_.caveats.doubted.set(indexOf(invariantNamed(name)));
+    }
+    place = "settings: ";
+    trace_.settings = settingsFromJson(json.at("settings"));
+    for (const Json& move : json.at("moves")) readMove(move);
+    checkEvents();
+    return std::move(trace_);
+  }
+
+  std::string place;
+
+ private:
+  bool keeps(int depth, Json::parse_event_t what, const Json& value) {
+    if (depth > deepestNesting) {
+      throw InputError(fmt::format("it is nested more than {} deep", deepestNesting));
+    }
+    if (depth == 1 && what == Json::parse_event_t::key) section_ = value;
+    // Known before the events, which a newer version may spell differently.
+    if (depth == 1 && section_ == "version" && value.is_number_integer()) checkFormatVersion(value);
+    if (depth != 2 || what != Json::parse_event_t::object_end || section_ != "events") return true;
+    placeAtEvent(trace_.events.size());
+    if (trace_.events.size() == Run::mostEvents) throw InputError("there are too many events");
+    trace_.events.push_back(eventFromJson(value));
+    place.clear();
+    return false;
+  }
+
+  void readMove(const Json& text) {
+    place = fmt::format("move {}: ", trace_.moves.size() + 1);
+    const Directive directive = parseDirective(text.get<std::string>());
+    if (directive.kind != Directive::Kind::move)
+      throw InputError("a trace holds single moves only");
+    trace_.moves.push_back(directive.move);
+  }
+
+  void checkEvents() {
+    for (std::size_t index = 0; index < trace_.events.size(); ++index) {
+      const Event& event = trace_.events[index];
+      const bool backwards = index > 0 && event.at < trace_.events[index - 1].at;
+      if (!backwards && indexOf(event.worker) < trace_.settings.workers) continue;
+      placeAtEvent(index);
+      throw InputError(backwards ? "it is earlier than the one before"
+                                 : "the run has no such worker");
+    }
+  }
+
+  void placeAtEvent(std::size_t index) { place = fmt::format("event {}: ", index + 1); }
+
+  Trace trace_;
+  std::string section_;
+};
+
+}  // namespace
+
+std::string traceText(const Run& run) {
+  Json head{{"format", traceFormat},
+            {"version", formatVersion},
+            {"mode", nameOf(run.mode)},
+            {"settings", settingsJson(run.settings)}};
+  if (!run.caveats.failure.empty()) head["failure"] = run.caveats.failure;
+  if (run.caveats.doubted.any()) head["doubted"] = namesOf(run.caveats.doubted);
+  if (!run.caveats.notes.empty()) head["notes"] = run.caveats.notes;
+  head["moves"] = Json::array();
+  for (const PlayedMove& played : run.moves) head["moves"].push_back(textOf(played.move));
+
+  // One event a line: easy to read and to diff, and no tree of a million objects is ever built.
+  std::string text = jsonText(head, 2);
+  text.resize(text.rfind('\n'));
+  text += ",\n  \"events\": [";
+  for (const char* before = "\n    "; const Event& event : run.events) {
+    if (event.kind == EventKind::poised) continue;
+    text.append(std::exchange(before, ",\n    ")).append(jsonText(eventJson(event)));
+  }
+  return text + "\n  ]\n}\n";
+}
+
+Trace parseTrace(std::string_view text, const std::string& fileName) {
+  TraceReader reader;
+  std::string cause;
+  try {
+    return reader.read(text);
+  } catch (const Json::exception& error) {
+    cause = error.what();
+    cause.erase(0, cause.find("] ") + 2);  // The library's own code for the error.
+  } catch (const InputError& error) {
+    cause = error.what();
+  }
+  throw InputError(
+      fmt::format("{}: {}{}", fileName, reader.place, shortened(printable(cause), 300)));
+}
+
+Trace readTrace(const std::filesystem::path& path) {
+  return parseTrace(readFile(path, mostTraceBytes), path.string());
+}
+
+}  // namespace locklab

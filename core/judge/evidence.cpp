@@ -1,0 +1,69 @@
+#include "judge/evidence.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace locklab {
+
+std::string momentOf(const Event& event) {
+  return event.step > 0 ? fmt::format("step {}", event.step)
+                        : fmt::format("{:.3f} ms", fractionalMillis(event.at));
+}
+
+Evidence::Found Evidence::latest(WorkerId worker, EventKind kind, std::size_t since) const {
+  return latest([&](const Event& event) { return event.worker == worker && event.kind == kind; },
+                since);
+}
+
+Evidence::Found Evidence::claimOf(WorkerId worker) const {
+  const std::size_t began = latest(worker, EventKind::began).value_or(0);
+  const Found created = latest(worker, EventKind::lockCreated, began);
+  if (!latest(worker, EventKind::entered, began)) return created;
+  return std::max(created, latest(worker, EventKind::lockOverwritten, began));
+}
+
+std::size_t Evidence::commandBehind(std::size_t index) const {
+  const WorkerId worker = (*this)[index].worker;
+  while (index > 0 && ((*this)[index].worker != worker || !(*this)[index].exchange ||
+                       (*this)[index].kind != EventKind::command)) {
+    --index;
+  }
+  return index;
+}
+
+std::string Evidence::howLockWasLost(WorkerId worker) {
+  const Found claim = claimOf(worker);
+  if (!claim) return {};
+  const std::string who = nameOf(worker);
+  for (std::size_t index = *claim + 1; index < at_; ++index) {
+    const Event& event = (*this)[index];
+    if (!event.isAboutKey() || event.key->name != (*this)[*claim].key->name) continue;
+    const std::string other = nameOf(event.worker);
+    if (event.kind == EventKind::keyExpired) {
+      // Live sees an expiry only when a later command finds the key gone.
+      return event.step > 0 ? fmt::format("{}'s lease ran out {}", who, at(index))
+                            : fmt::format("{}'s lease had run out by {}", who, momentOf(event));
+    }
+    if (event.kind == EventKind::keyRemoved) {
+      return fmt::format("{} deleted {}'s lock {}", other, who, at(index));
+    }
+    if (event.kind == EventKind::lockOverwritten && claimOf(event.worker) == index) {
+      return fmt::format("{} wrote over {}'s lock {}", other, who, at(index));
+    }
+  }
+  return {};
+}
+
+std::string Evidence::at(std::size_t index) {
+  cited_.push_back(index);
+  return "at " + momentOf((*this)[index]);
+}
+
+Explanation Evidence::conclude(std::string headline, std::string sentence) {
+  std::ranges::sort(cited_);
+  cited_.erase(std::unique(cited_.begin(), cited_.end()), cited_.end());
+  return {std::move(headline), std::move(sentence), cited_};
+}
+
+}  // namespace locklab

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <bitset>
+#include <span>
+
+#include "judge/ledger.hpp"
+
+namespace locklab {
+
+/// What an invariant saw at the event that broke it.
+struct Breach {
+  WorkerId other = WorkerId::nobody;  ///< The second worker concerned, if there is one.
+  std::int64_t count = 0;
+};
+
+enum class InvariantId : std::uint8_t { mutualExclusion, noMisDelete, noLostUpdate, noStuckLock };
+constexpr std::size_t invariantCount = 4;
+using InvariantSet = std::bitset<invariantCount>;
+
+constexpr std::size_t indexOf(InvariantId id) {
+  return static_cast<std::size_t>(id);
+}
+
+struct Violation {
+  InvariantId invariant = InvariantId::mutualExclusion;
+  std::size_t event = 0;
+  Breach breach;
+};
+
+struct Explanation {
+  std::string headline;
+  std::string sentence;
+  std::vector<std::size_t> events;  ///< Those that the sentence speaks of.
+};
+
+struct Invariant {
+  InvariantId id;
+  std::string_view name;
+  std::string_view title;
+  std::optional<Breach> (*judge)(const Ledger& before, const Event& event);
+  Explanation (*explain)(const EventLog& log, const Violation& violation);
+};
+
+/// In the order of InvariantId.
+std::span<const Invariant> invariants();
+
+inline const Invariant& invariant(InvariantId id) {
+  return invariants()[indexOf(id)];
+}
+
+inline Explanation explain(const EventLog& log, const Violation& violation) {
+  return invariant(violation.invariant).explain(log, violation);
+}
+
+Names namesOf(InvariantSet set);
+/// Throws InputError.
+InvariantId invariantNamed(std::string_view name);
+
+/// Judges an event and enters it in the ledger. Every mode's verdicts come through here.
+template <class OnBreach>
+void judgeEvent(Ledger& ledger, const Event& event, const OnBreach& onBreach) {
+  for (const Invariant& rule : invariants()) {
+    if (const auto breach = rule.judge(ledger, event)) onBreach(rule.id, *breach);
+  }
+  ledger.apply(event);
+}
+
+}  // namespace locklab

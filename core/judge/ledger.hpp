@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "model/event.hpp"
+
+namespace locklab {
+
+/// All that the invariants need to know of the past. It holds no times and no history, because
+/// it is part of every state that the checker stores.
+struct Ledger {
+  struct Hold {
+    std::string key;
+    WorkerId worker = WorkerId::nobody;
+    bool operator==(const Hold&) const = default;
+  };
+
+  std::vector<Hold> inside;  ///< In order of entry.
+  std::vector<Hold> owners;  ///< Whose acquire wrote each lock key that exists.
+  /// Written over, and theirs only if that acquire succeeds: a failed INCR takes nothing.
+  std::vector<Hold> overwritten;
+  std::vector<WorkerId> mutexHolders;  ///< By host; may be shorter than the number of hosts.
+  std::int64_t counter = 0;
+  std::int64_t acknowledged = 0;
+
+  void apply(const Event& event);
+  WorkerId ownerOf(std::string_view key) const;
+  WorkerId mutexHolder(int host) const;
+  /// One of the workers that hold a mutex, if any does.
+  WorkerId anyMutexHolder() const;
+};
+
+/// Whether a run left anything behind that could keep a fresh worker out.
+inline bool hasLeftovers(const Keyspace& lockServer, const Ledger& ledger) {
+  return !lockServer.empty() || ledger.anyMutexHolder() != WorkerId::nobody;
+}
+
+}  // namespace locklab

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include "judge/evidence.hpp"
+
+namespace locklab {
+
+inline std::optional<Breach> judgeEntry(const Ledger& before, const Event& event) {
+  if (event.kind != EventKind::entered) return std::nullopt;
+  for (const Ledger::Hold& hold : before.inside) {
+    if (hold.key == event.key->name) return Breach{hold.worker};
+  }
+  return std::nullopt;
+}
+
+inline Explanation explainEntry(const EventLog& log, const Violation& violation) {
+  Evidence evidence(log, violation);
+  const WorkerId second = log[violation.event].worker;
+  const WorkerId first = violation.breach.other;
+  std::string cause = evidence.howLockWasLost(first);
+  const std::size_t began = evidence.latest(second, EventKind::began).value_or(0);
+  if (evidence.latest(second, EventKind::mutexLocked, began)) {
+    cause = "each holds the mutex of a different host";
+  }
+  if (cause.empty()) cause = evidence.howLockWasLost(second);
+  return evidence.conclude(
+      fmt::format("Two inside: {} went in while {} is inside.", nameOf(second), nameOf(first)),
+      fmt::format("{} went in {} while {}, who went in {}, was still inside{}{}.", nameOf(second),
+                  evidence.at(violation.event), nameOf(first),
+                  evidence.at(evidence.latest(first, EventKind::entered).value_or(0)),
+                  cause.empty() ? "" : ": ", cause));
+}
+
+inline constexpr Invariant mutualExclusion{InvariantId::mutualExclusion, "mutual-exclusion",
+                                           "One worker at a time", judgeEntry, explainEntry};
+
+}  // namespace locklab

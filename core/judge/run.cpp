@@ -1,0 +1,97 @@
+#include "judge/run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+
+namespace locklab {
+
+std::string_view nameOf(Status status) {
+  constexpr std::array names{"holds", "violated", "unknown"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+std::string_view nameOf(Verdict verdict) {
+  constexpr std::array names{"holds", "violated", "inconclusive"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+Verdict verdictOf(const Statuses& statuses) {
+  if (violatedIn(statuses).any()) return Verdict::violated;
+  return std::ranges::count(statuses, Status::unknown) > 0 ? Verdict::inconclusive : Verdict::holds;
+}
+
+InvariantSet violatedIn(const Statuses& statuses) {
+  InvariantSet violated;
+  for (std::size_t index = 0; index < invariantCount; ++index) {
+    violated[index] = statuses.at(index) == Status::violated;
+  }
+  return violated;
+}
+
+std::string redisErrorIn(const Event& event) {
+  if (event.kind != EventKind::command || !event.exchange->reply.isError()) return {};
+  return printable(fmt::format("Redis answered {} with: {}", event.exchange->command.verb(),
+                               event.exchange->reply.text));
+}
+
+void Run::append(Event event) {
+  if (events.size() == mostEvents) {
+    throw LabError(fmt::format("the run reached the limit of {} events", grouped(mostEvents)));
+  }
+  if (firstRedisError.empty()) firstRedisError = redisErrorIn(event);
+  scene.apply(event, events.size(), violations);
+  events.push_back(std::move(event));
+}
+
+Scene Run::sceneAfter(std::size_t eventCount) const {
+  if (eventCount == events.size()) return scene;
+  Scene earlier(settings);
+  std::vector<Violation> known;
+  for (std::size_t index = 0; index < eventCount; ++index)
+    earlier.apply(events[index], index, known);
+  return earlier;
+}
+
+std::vector<Move> Run::schedule() const {
+  std::vector<Move> plain;
+  for (const PlayedMove& played : moves) plain.push_back(played.move);
+  return plain;
+}
+
+std::span<const Violation> Run::violationsIn(std::size_t first, std::size_t end) const {
+  return {std::ranges::lower_bound(violations, first, {}, &Violation::event),
+          std::ranges::lower_bound(violations, end, {}, &Violation::event)};
+}
+
+const Violation* Run::firstViolationOf(InvariantId id) const {
+  const auto found = std::ranges::find(violations, id, &Violation::invariant);
+  return found == violations.end() ? nullptr : &*found;
+}
+
+Statuses Run::statuses() const {
+  const bool conclusive = scene.over && caveats.failure.empty() && scene.totals.won > 0;
+  Statuses result{};
+  for (std::size_t index = 0; index < invariantCount; ++index) {
+    const Status unbroken = conclusive && !caveats.doubted[index] ? Status::holds : Status::unknown;
+    result.at(index) = scene.breaches.at(index) > 0 ? Status::violated : unbroken;
+  }
+  return result;
+}
+
+Names Run::notes() const {
+  Names all = caveats.notes;
+  if (!firstRedisError.empty()) all.push_back(firstRedisError);
+  if (!caveats.failure.empty()) {
+    all.push_back("Cut short: " + caveats.failure + ".");
+  } else if (!scene.over) {
+    all.emplace_back("The run has not been played to its end.");
+  } else if (scene.totals.won == 0) {
+    all.emplace_back("No worker ever acquired the lock, so this run shows nothing to hold.");
+  }
+  return all;
+}
+
+}  // namespace locklab

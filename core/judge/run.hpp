@@ -1,0 +1,69 @@
+#pragma once
+
+#include "judge/scene.hpp"
+#include "model/move.hpp"
+
+namespace locklab {
+
+enum class Mode : std::uint8_t { step, live };
+
+enum class Status : std::uint8_t { holds, violated, unknown };
+enum class Verdict : std::uint8_t { holds, violated, inconclusive };
+using Statuses = std::array<Status, invariantCount>;
+constexpr Statuses allUnknown{Status::unknown, Status::unknown, Status::unknown, Status::unknown};
+
+std::string_view nameOf(Status status);
+std::string_view nameOf(Verdict verdict);
+Verdict verdictOf(const Statuses& statuses);
+InvariantSet violatedIn(const Statuses& statuses);
+
+struct PlayedMove {
+  Move move;
+  std::size_t eventsEnd = 0;  ///< How many events the run has once it is played.
+  int beat = -1;              ///< The line of the scenario's schedule that chose it, if one did.
+};
+
+/// What the events alone do not say about how far a run can be trusted.
+struct Caveats {
+  std::string failure;   ///< Why it was cut short, if it was.
+  InvariantSet doubted;  ///< These may have been broken unseen.
+  Names notes;
+};
+
+/// A run as plain data: its events, and what the invariants make of them.
+struct Run {
+  static constexpr std::size_t mostEvents = 12'000'000;
+
+  Run(Settings runSettings, Mode runMode)
+      : settings(std::move(runSettings)), mode(runMode), scene(settings) {}
+
+  void append(Event event);
+  Scene sceneAfter(std::size_t eventCount) const;
+  std::size_t eventsAfter(std::size_t moveCount) const {
+    return moveCount == 0 ? 0 : moves[moveCount - 1].eventsEnd;
+  }
+  std::vector<Move> schedule() const;
+  /// Those that events [first, end) broke.
+  std::span<const Violation> violationsIn(std::size_t first, std::size_t end) const;
+  /// Null if it was not broken.
+  const Violation* firstViolationOf(InvariantId id) const;
+
+  Statuses statuses() const;
+  Verdict verdict() const { return verdictOf(statuses()); }
+  /// The caveats, and what else a reader of the verdict should know.
+  Names notes() const;
+
+  Settings settings;
+  Mode mode;
+  EventLog events;
+  std::vector<Violation> violations;
+  std::vector<PlayedMove> moves;  ///< Empty in Live.
+  Scene scene;                    ///< After the last event.
+  Caveats caveats;
+  std::string firstRedisError;
+};
+
+/// "Redis answered SET with: ERR syntax error", or empty if the event is no such reply.
+std::string redisErrorIn(const Event& event);
+
+}  // namespace locklab

@@ -1,0 +1,173 @@
+#include "judge/scene.hpp"
+
+#include <algorithm>
+
+#include "code/lock.hpp"
+
+namespace locklab {
+namespace {
+
+void tally(Totals& totals, const Event& event, Instant waited) {
+  switch (event.kind) {
+    case EventKind::entered:
+      ++totals.won;
+      totals.waited += waited;
+      totals.longestWait = std::max(totals.longestWait, waited);
+      break;
+    case EventKind::gaveUp:
+      ++totals.gaveUp;
+      break;
+    case EventKind::refused:
+      ++totals.refused;
+      break;
+    case EventKind::failed:
+      ++totals.failed;
+      break;
+    case EventKind::crashed:
+      ++totals.crashed;
+      break;
+    case EventKind::finished:
+      ++totals.finished;
+      break;
+    case EventKind::slept:
+      totals.retries += event.phase == Phase::acquire ? 1 : 0;
+      break;
+    case EventKind::command:
+      ++totals.commands;
+      break;
+    case EventKind::acknowledged:
+      ++totals.writes;
+      break;
+    default:
+      break;
+  }
+}
+
+}  // namespace
+
+std::optional<Millis> alarmDelayOf(const Settings& settings) {
+  if (!settings.lock->traits.readsClock) return std::nullopt;
+  return settings.lease + Millis{1};
+}
+
+Scene::Scene(const Settings& settings)
+    : workers(settings.workers), hosts_(settings.hosts), alarmDelay_(alarmDelayOf(settings)) {}
+
+void Scene::apply(const Event& event, std::size_t index, std::vector<Violation>& found) {
+  now = event.at;
+  while (!alarms_.empty() && alarms_.front() <= now) alarms_.pop_front();
+  if (alarmDelay_ && setsAlarm(event)) alarms_.push_back(now + *alarmDelay_);
+  judgeEvent(ledger, event, [&](InvariantId id, Breach breach) {
+    ++breaches.at(indexOf(id));
+    found.push_back({id, index, breach});
+  });
+  if (event.isAboutKey()) {
+    applyToKeys(event);
+  } else if (event.worker != WorkerId::nobody) {
+    applyToWorker(event);
+  }
+  over = over || event.kind == EventKind::audited;
+}
+
+void Scene::applyToWorker(const Event& event) {
+  WorkerView& worker = workers[indexOf(event.worker)];
+  tally(worker.totals, event, now - worker.beganAt);
+  tally(totals, event, now - worker.beganAt);
+  const auto become = [&](Activity activity) {
+    worker.activity = activity;
+    worker.phase = event.phase;
+    worker.site = event.site;
+    worker.next = event.kind == EventKind::poised ? event.exchange : nullptr;
+  };
+  switch (event.kind) {
+    case EventKind::command:
+      worker.last = event.exchange;
+      [[fallthrough]];
+    case EventKind::arrived:
+    case EventKind::poised:
+    case EventKind::mutexLocked:
+      become(Activity::ready);
+      break;
+    case EventKind::slept:
+      become(Activity::sleeping);
+      worker.wakesAt = now + Millis{event.amount};
+      break;
+    case EventKind::awaitsMutex:
+      become(Activity::wantsMutex);
+      break;
+    case EventKind::finished:
+      become(Activity::finished);
+      break;
+    case EventKind::crashed:
+      become(Activity::crashed);
+      worker.inside = false;
+      [[fallthrough]];
+    case EventKind::resumed:
+      worker.stalled = false;
+      worker.resumesAt.reset();
+      break;
+    case EventKind::stalled:
+      worker.stalled = true;
+      if (event.amount > 0) worker.resumesAt = now + Millis{event.amount};
+      break;
+    case EventKind::began:
+      worker.beganAt = now;
+      worker.wonThisRound = false;
+      break;
+    case EventKind::entered:
+      worker.inside = worker.wonThisRound = true;
+      break;
+    case EventKind::left:
+      worker.inside = false;
+      break;
+    default:
+      break;
+  }
+}
+
+void Scene::applyToKeys(const Event& event) {
+  auto key = std::ranges::find_if(keys, [&](const KeyView& view) {
+    return view.server == event.keyServer() && view.state->name == event.key->name;
+  });
+  if (event.kind == EventKind::keyRemoved || event.kind == EventKind::keyExpired) {
+    if (key != keys.end()) keys.erase(key);
+    return;
+  }
+  if (key == keys.end()) key = keys.insert(key, {event.keyServer()});
+  const bool onlyTtl =
+      event.kind == EventKind::keyChanged && key->state && key->state->items == event.key->items;
+  if (!onlyTtl) key->writer = event.worker;
+  key->state = event.key;
+  key->deadline.reset();
+  if (event.key->ttl) key->deadline = now + *event.key->ttl;
+}
+
+WorkerId Scene::blockerOf(WorkerId worker) const {
+  if ((*this)[worker].activity != Activity::wantsMutex) return WorkerId::nobody;
+  return ledger.mutexHolder(indexOf(worker) % hosts_);
+}
+
+bool Scene::isReady(WorkerId worker) const {
+  const WorkerView& view = (*this)[worker];
+  return !view.stalled &&
+         (view.activity == Activity::ready ||
+          (view.activity == Activity::wantsMutex && blockerOf(worker) == WorkerId::nobody));
+}
+
+std::optional<Instant> Scene::nextTimer() const {
+  std::optional<Instant> next;
+  const auto consider = [&](Instant timer) {
+    if (timer > now && (!next || timer < *next)) next = timer;
+  };
+  for (const WorkerView& worker : workers) {
+    if (worker.activity == Activity::sleeping) consider(worker.wakesAt);
+    if (worker.resumesAt) consider(*worker.resumesAt);
+  }
+  for (const KeyView& key : keys) {
+    if (key.deadline) consider(*key.deadline + Millis{1});
+  }
+  if (!alarms_.empty()) consider(alarms_.front());
+  return next;
+}
+
+}  // namespace locklab

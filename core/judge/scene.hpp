@@ -1,0 +1,87 @@
+#pragma once
+
+#include "judge/invariant.hpp"
+#include "model/settings.hpp"
+
+namespace locklab {
+
+struct Totals {
+  std::int64_t won = 0;
+  std::int64_t gaveUp = 0;
+  std::int64_t refused = 0;
+  std::int64_t failed = 0;
+  std::int64_t crashed = 0;
+  std::int64_t finished = 0;
+  std::int64_t retries = 0;
+  std::int64_t commands = 0;
+  std::int64_t writes = 0;
+  Instant waited{};  ///< From the start of an acquire to its success, summed.
+  Instant longestWait{};
+};
+
+enum class Activity : std::uint8_t { absent, ready, sleeping, wantsMutex, finished, crashed };
+
+struct WorkerView {
+  Activity activity = Activity::absent;
+  Phase phase = Phase::acquire;
+  bool stalled = false;
+  bool inside = false;
+  bool wonThisRound = false;
+  Instant beganAt{};
+  Instant wakesAt{};
+  std::optional<Instant> resumesAt;
+  Site site;
+  std::shared_ptr<const Exchange> next;
+  std::shared_ptr<const Exchange> last;
+  Totals totals;
+
+  bool ended() const { return activity == Activity::finished || activity == Activity::crashed; }
+};
+
+struct KeyView {
+  ServerId server = ServerId::lock;
+  std::shared_ptr<const KeyState> state;
+  std::optional<Instant> deadline;  ///< The key lives through it, and is gone 1 ms later.
+  WorkerId writer = WorkerId::nobody;
+};
+
+/// How things stand after some of a run's events: the workers, the keys and the verdicts so far.
+struct Scene {
+  explicit Scene(const Settings& settings);
+
+  /// `index` is the event's place in its log; what it breaks is added to `found`.
+  void apply(const Event& event, std::size_t index, std::vector<Violation>& found);
+
+  const WorkerView& operator[](WorkerId worker) const { return workers[indexOf(worker)]; }
+  auto workerIds() const { return firstWorkers(static_cast<int>(workers.size())); }
+  /// Who holds the mutex that this worker waits for, if it does.
+  WorkerId blockerOf(WorkerId worker) const;
+  /// It has arrived, and nothing keeps it from its next command.
+  bool isReady(WorkerId worker) const;
+  std::optional<Instant> nextTimer() const;
+
+  Instant now{};
+  std::vector<WorkerView> workers;
+  std::vector<KeyView> keys;
+  Ledger ledger;
+  Totals totals;
+  std::array<std::int64_t, invariantCount> breaches{};
+  bool over = false;
+
+ private:
+  void applyToWorker(const Event& event);
+  void applyToKeys(const Event& event);
+
+  int hosts_;
+  /// A deadline kept in a value is no timer, so for a lock that reads a clock the lab sets one
+  /// this long after each write of the lock key.
+  std::optional<Millis> alarmDelay_;
+  std::deque<Instant> alarms_;
+};
+
+std::optional<Millis> alarmDelayOf(const Settings& settings);
+inline bool setsAlarm(const Event& event) {
+  return event.kind == EventKind::lockCreated || event.kind == EventKind::lockOverwritten;
+}
+
+}  // namespace locklab

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include "judge/evidence.hpp"
+
+namespace locklab {
+
+/// Drivers probe only once every worker has ended, or waits for one that has.
+inline std::optional<Breach> judgeProbe(const Ledger& before, const Event& event) {
+  if (event.kind != EventKind::probed || event.amount != 0) return std::nullopt;
+  return Breach{before.owners.empty() ? before.anyMutexHolder() : before.owners.front().worker};
+}
+
+inline Explanation explainProbe(const EventLog& log, const Violation& violation) {
+  Evidence evidence(log, violation);
+  const WorkerId holder = violation.breach.other;
+  const std::string refusal =
+      fmt::format("after every timer had run, a fresh worker still could not acquire {}",
+                  evidence.at(violation.event));
+  if (holder == WorkerId::nobody) {
+    return evidence.conclude("Stuck: nobody can take the lock.",
+                             fmt::format("No worker holds the lock key, yet {}.", refusal));
+  }
+  const auto taken = evidence.latest([&](const Event& event) {
+    return event.worker == holder &&
+           (event.kind == EventKind::lockCreated || event.kind == EventKind::lockOverwritten ||
+            event.kind == EventKind::mutexLocked);
+  });
+  const auto crash = evidence.latest(holder, EventKind::crashed);
+  const auto end = crash ? crash : evidence.latest(holder, EventKind::finished);
+  return evidence.conclude(
+      fmt::format("Stuck: {}'s lock stays for ever.", nameOf(holder)),
+      fmt::format("{} took the lock {} and {} with it still there: {}.", nameOf(holder),
+                  evidence.at(taken.value_or(0)),
+                  end ? fmt::format("{} {}", crash ? "crashed" : "ended", evidence.at(*end))
+                      : "waits for ever",
+                  refusal));
+}
+
+inline constexpr Invariant noStuckLock{InvariantId::noStuckLock, "no-stuck-lock", "No stuck lock",
+                                       judgeProbe, explainProbe};
+
+}  // namespace locklab

@@ -1,0 +1,89 @@
+#include "live/key_tracker.hpp"
+
+#include <algorithm>
+
+namespace locklab {
+
+void KeyTracker::append(const Event& command, const Sighting& sighting,
+                        std::vector<Event>& events) {
+  cause_ = &command;
+  const Exchange& exchange = *command.exchange;
+  if (!kind_->isBuiltIn()) {
+    readNotices(sighting.notices);
+  } else if (!exchange.command.is("EVAL")) {
+    readReply(exchange.command.words(), exchange.reply);
+  } else {
+    // The built-in scripts answer yes exactly when their SET or DEL took effect.
+    for (const std::string& line : sighting.scripted) {
+      const Names words = splitCommandLine(line);
+      if (words.at(0) != "GET") readReply({words.begin(), words.end()}, exchange.reply);
+    }
+    const bool wasItsOwn = held_ && held_->items.at(0) == exchange.command.words().back();
+    if (command.phase == Phase::release && wasItsOwn) foundGone();
+  }
+  std::ranges::move(expiries_, std::back_inserter(events));
+  events.push_back(command);
+  std::ranges::move(effects_, std::back_inserter(events));
+  expiries_.clear();
+  effects_.clear();
+}
+
+void KeyTracker::readReply(const std::vector<std::string_view>& words, const Reply& reply) {
+  if (words.size() < 2 || !kind_->locksUnder(words[1], keyPrefix_)) return;
+  const std::string_view verb = words[0];
+  if (verb == "SET" || verb == "SETNX") {
+    if (!reply.ok()) return;
+    if (verb == "SETNX" || std::ranges::count(words, "NX") > 0) foundGone();
+    KeyState key{std::string(words[1]), "string", {std::string(words.at(2))}};
+    if (std::ranges::count(words, "PX") > 0)
+      key.ttl = Millis{parseInteger(words.back()).value_or(0)};
+    const EventKind kind = held_ ? EventKind::lockOverwritten : EventKind::lockCreated;
+    held_ = std::make_shared<KeyState>(std::move(key));
+    emit(kind, held_);
+  } else if (!reply.ok()) {
+    foundGone();
+  } else if (verb == "DEL" && held_) {
+    emit(EventKind::keyRemoved, std::exchange(held_, nullptr));
+  } else if (verb == "PEXPIRE" && held_) {
+    held_ = std::make_shared<KeyState>(KeyState{held_->name, held_->type, held_->items,
+                                                Millis{parseInteger(words.at(2)).value_or(0)}});
+    emit(EventKind::keyChanged, held_);
+  }
+}
+
+void KeyTracker::readNotices(const std::vector<KeyNotice>& notices) {
+  std::string_view created;
+  for (const auto& [name, what] : notices) {
+    if (!kind_->locksUnder(name, keyPrefix_) || what == "expire" || what == "persist") continue;
+    const auto key = std::make_shared<KeyState>(KeyState{name});
+    if (what == "expired") {
+      emit(EventKind::keyExpired, key);
+    } else if (what == "del" || what == "rename_from") {
+      emit(EventKind::keyRemoved, key);
+    } else if (name == created && what != "new") {
+      continue;
+    } else if (cause_->phase != Phase::acquire) {
+      emit(EventKind::keyChanged, key);
+    } else {
+      emit(what == "new" ? EventKind::lockCreated : EventKind::lockOverwritten, key);
+    }
+    if (what == "new") created = name;
+  }
+}
+
+void KeyTracker::foundGone() {
+  if (held_) emit(EventKind::keyExpired, std::exchange(held_, nullptr));
+}
+
+void KeyTracker::emit(EventKind kind, std::shared_ptr<const KeyState> key) {
+  const bool expired = kind == EventKind::keyExpired;
+  (expired ? expiries_ : effects_)
+      .push_back({.kind = kind,
+                  .phase = cause_->phase,
+                  .worker = expired ? WorkerId::nobody : cause_->worker,
+                  .at = cause_->at,
+                  .amount = static_cast<std::int64_t>(ServerId::lock),
+                  .key = std::move(key)});
+}
+
+}  // namespace locklab

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "code/lock.hpp"
+#include "live/monitor.hpp"
+
+namespace locklab {
+
+/// Works out what a Live run's commands did to the lock key, from evidence that admits no doubt.
+/// The built-in locks' commands and replies say it all. For a lock file, whose commands could be
+/// anything, the server's own notices do.
+class KeyTracker {
+ public:
+  KeyTracker(const LockKind& kind, std::string keyPrefix)
+      : kind_(&kind), keyPrefix_(std::move(keyPrefix)) {}
+
+  /// Appends the command, with the expiry that it revealed before it and its effects after it.
+  /// Commands must come in the order in which the server ran them.
+  void append(const Event& command, const Sighting& sighting, std::vector<Event>& events);
+
+ private:
+  void readReply(const std::vector<std::string_view>& words, const Reply& reply);
+  void readNotices(const std::vector<KeyNotice>& notices);
+  void foundGone();
+  void emit(EventKind kind, std::shared_ptr<const KeyState> key);
+
+  const LockKind* kind_;
+  std::string keyPrefix_;
+  std::shared_ptr<const KeyState> held_;
+  const Event* cause_ = nullptr;
+  std::vector<Event> expiries_;
+  std::vector<Event> effects_;
+};
+
+}  // namespace locklab

@@ -1,0 +1,199 @@
+#include "live/live_run.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <latch>
+#include <semaphore>
+
+#include "code/errands.hpp"
+#include "live/live_worker.hpp"
+#include "live/merger.hpp"
+
+namespace locklab {
+namespace {
+
+using Clock = LiveWorker::Clock;
+
+/// Lets the lab run lock and workload code of its own before and after the workers.
+class LabHand {
+ public:
+  LabHand(const Settings& settings, LiveServers& servers)
+      : settings_(&settings), servers_(&servers), connections_(servers.connect()) {}
+
+  ErrandContext errand() {
+    const auto ask = [this](const Exchange& exchange) {
+      servers_->noteKeysOf(exchange.command);
+      return connections_.at(servers_->channelOf(exchange.server)).ask(exchange.command);
+    };
+    return {
+        *settings_, {.token = randomHex(12), .keyPrefix = servers_->keyPrefix()}, ask, wallTime()};
+  }
+
+ private:
+  const Settings* settings_;
+  LiveServers* servers_;
+  std::vector<Connection> connections_;
+};
+
+Settings withResolvedFaults(Settings settings, LiveServers& servers) {
+  for (Fault& fault : settings.faults) {
+    if (fault.point.ordinal != Point::last) continue;
+    fault.point = RoundShape(LabHand(settings, servers).errand()).resolved(fault.point);
+    servers.clear();
+  }
+  return settings;
+}
+
+class LiveRun {
+ public:
+  LiveRun(const Settings& settings, const LiveOptions& options, const EventSink& sink)
+      : sink_(&sink),
+        servers_(options.program, options.redis),
+        settings_(withResolvedFaults(settings, servers_)),
+        merger_(settings_, servers_),
+        hostMutexes_(settings.hosts) {
+    for (const WorkerId id : firstWorkers(settings.workers)) {
+      workers_.emplace_back(settings_, id, options.seed, servers_, merger_.journal(id),
+                            hostMutexes_[settings.hostOf(id)]);
+      merger_.introduce(id, workers_.back().connections());
+    }
+  }
+
+  Caveats run(const std::stop_token& stop) {
+    const std::stop_callback relay(stop, [this] { stop_.request_stop(); });
+    runThreads();
+    for (const LiveWorker& worker : workers_) fail(worker.failure());
+    const bool stopped = failure_.empty() && stop.stop_requested();
+    guarded([&] { catchUp(); });
+    if (failure_.empty()) guarded([&] { conclude(stopped); });
+    if (stopped) fail("it was stopped");
+
+    Caveats caveats = merger_.caveats();
+    caveats.failure = failure_;
+    caveats.doubted |= doubted_;
+    for (const LiveWorker& worker : workers_) {
+      if (failure_.empty())
+        std::ranges::move(worker.missedFaults(), std::back_inserter(caveats.notes));
+    }
+    return caveats;
+  }
+
+ private:
+  void runThreads() {
+    // Long enough that reading the monitors costs little, short enough for a smooth picture.
+    constexpr Millis collectEvery{15};
+    std::latch start(1);
+    std::atomic<std::size_t> running = 0;
+    std::counting_semaphore<> allEnded(0);
+    std::vector<std::jthread> threads;
+    try {
+      for (LiveWorker& worker : workers_) {
+        threads.emplace_back([&] {
+          start.wait();
+          worker.run(origin_, stop_.get_token());
+          if (!worker.failure().empty()) stop_.request_stop();
+          if (--running == 0) allEnded.release();
+        });
+      }
+    } catch (const std::system_error& error) {
+      fail(fmt::format("cannot start {}: {}", counted(settings_.workers, "thread"), error.what()));
+    }
+    running = threads.size();
+    origin_ = Clock::now();
+    start.count_down();
+    while (running > 0 && !allEnded.try_acquire_for(collectEvery)) {
+      guarded([&] { deliver(merger_.collect()); });
+    }
+    for (std::size_t unstarted = threads.size(); unstarted < workers_.size(); ++unstarted) {
+      workers_[unstarted].run(origin_, stop_.get_token());
+    }
+  }
+
+  /// The monitors may lag a little behind the replies.
+  void catchUp() {
+    const auto deadline = Clock::now() + Connection::patience;
+    if (!failure_.empty()) merger_.giveUpOrder({});
+    do {
+      if (Clock::now() > deadline) merger_.giveUpOrder("MONITOR did not show every command");
+      deliver(merger_.collect());
+    } while (merger_.isBehind());
+  }
+
+  void conclude(bool stopped) {
+    LabHand hand(settings_, servers_);
+    std::vector<Event> last;
+    const bool mutexHeld = std::ranges::any_of(workers_, &LiveWorker::holdsMutex);
+    if (!stopped && (servers_.runOutTimers() || mutexHeld)) {
+      const Event probed = probe(hand.errand(), mutexHeld);
+      // A deadline kept in a value may yet pass, and the wall clock cannot be wound forward.
+      if (probed.amount == 0 && settings_.lock->traits.readsClock) {
+        doubted_.set(indexOf(InvariantId::noStuckLock));
+      } else {
+        last.push_back(probed);
+      }
+    }
+    last.push_back(audit(hand.errand()));
+    for (Event& event : last) event.at = Clock::now() - origin_;
+    deliver(std::move(last));
+    servers_.clear();
+  }
+
+  void deliver(std::vector<Event> events) {
+    delivered_ += events.size();
+    if (delivered_ > Run::mostEvents) {
+      fail(fmt::format("the run reached the limit of {} events", grouped(Run::mostEvents)));
+    } else if (!events.empty()) {
+      (*sink_)(std::move(events));
+    }
+  }
+
+  template <class Work>
+  void guarded(const Work& work) {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      fail(error.what());
+      merger_.giveUpOrder({});
+    }
+  }
+
+  void fail(const std::string& why) {
+    if (why.empty()) return;
+    if (failure_.empty()) failure_ = why;
+    stop_.request_stop();
+  }
+
+  const EventSink* sink_;
+  LiveServers servers_;
+  Settings settings_;
+  Merger merger_;
+  std::deque<HostMutex> hostMutexes_;
+  std::deque<LiveWorker> workers_;
+  std::stop_source stop_;
+  Clock::time_point origin_;
+  std::size_t delivered_ = 0;
+  std::string failure_;
+  InvariantSet doubted_;
+};
+
+}  // namespace
+
+Caveats streamLive(const Settings& settings, const LiveOptions& options, const EventSink& sink,
+                   const std::stop_token& stop) {
+  if (options.redis && !settings.lock->isBuiltIn()) {
+    throw InputError("a lock file runs only on the lab's own servers, so leave the server URL out");
+  }
+  return LiveRun(settings, options, sink).run(stop);
+}
+
+Run runLive(const Settings& settings, const LiveOptions& options, const std::stop_token& stop) {
+  Run run(settings, Mode::live);
+  const auto gather = [&](std::vector<Event> events) {
+    for (Event& event : events) run.append(std::move(event));
+  };
+  run.caveats = streamLive(settings, options, gather, stop);
+  return run;
+}
+
+}  // namespace locklab

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+
+#include "judge/run.hpp"
+#include "redis/server.hpp"
+
+namespace locklab {
+
+struct LiveOptions {
+  ServerProgram program;
+  std::optional<Endpoint> redis;  ///< Someone's own server, in place of the lab's.
+  std::uint64_t seed = 0;         ///< For random faults.
+};
+
+/// Gets the events in order, a batch at a time, on the thread that called streamLive.
+using EventSink = std::function<void(std::vector<Event>)>;
+
+/// Runs the workers on real threads. Throws InputError or LabError if it cannot start; a failure
+/// after that, or a stop, is among the caveats.
+Caveats streamLive(const Settings& settings, const LiveOptions& options, const EventSink& sink,
+                   const std::stop_token& stop = {});
+
+/// The same, gathered into a run.
+Run runLive(const Settings& settings, const LiveOptions& options, const std::stop_token& stop = {});
+
+}  // namespace locklab

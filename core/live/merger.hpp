@@ -1,0 +1,63 @@
+#pragma once
+
+#include "judge/run.hpp"
+#include "live/journal.hpp"
+#include "live/key_tracker.hpp"
+#include "live/live_servers.hpp"
+
+namespace locklab {
+
+/// Joins the threads' journals with the servers' monitors into one sequence of events.
+///
+/// A command gets the earliest instant at which it can have run: not before it was sent, and not
+/// before the command that its server ran ahead of it. A worker is inside from when it learnt that
+/// it had won until that instant of its last write, so an overlap in the sequence is certain.
+class Merger {
+ public:
+  Merger(const Settings& settings, const LiveServers& servers);
+
+  Journal& journal(WorkerId worker) { return lanes_[indexOf(worker)].journal; }
+  void introduce(WorkerId worker, std::vector<Connection>& connections);
+
+  /// The events whose place is now certain. Throws LabError if a server is lost.
+  std::vector<Event> collect();
+  /// Whether any event that has been published still waits for its place.
+  bool isBehind() const;
+  /// Goes on without the servers' order, and so without judging the lock key.
+  void giveUpOrder(const std::string& why);
+  const Caveats& caveats() const { return caveats_; }
+
+ private:
+  struct Placed {
+    Entry entry;
+    std::unique_ptr<Sighting> sighting;  ///< For a command to the lock's server.
+  };
+  struct Lane {
+    Journal journal;
+    std::deque<Entry> waiting;
+    std::vector<KeyNotice> queuedNotices;
+    Instant latest{};
+  };
+  struct Channel {
+    Monitor monitor;
+    std::deque<Sighting> sightings;
+    Instant latest{};
+  };
+
+  bool awaitsSighting(const Entry& entry) const;
+  void placeWhatNeedsNoSighting(Lane& lane);
+  bool joinNext(std::size_t channelIndex);
+  void place(Lane& lane, std::unique_ptr<Sighting> sighting);
+  void weighOverlap(const Entry& entry);
+
+  const LiveServers* servers_;
+  std::deque<Lane> lanes_;
+  std::vector<Channel> channels_;
+  std::vector<Placed> placed_;
+  KeyTracker keys_;
+  bool ordered_ = true;
+  Instant lastLeftBy_{};
+  Caveats caveats_;
+};
+
+}  // namespace locklab

@@ -1,0 +1,74 @@
+#include "live/monitor.hpp"
+
+#include <algorithm>
+
+namespace locklab {
+namespace {
+
+constexpr std::string_view noticeChannel = "__keyspace@0__:";
+
+}  // namespace
+
+std::optional<MonitorLine> parseMonitorLine(std::string_view line) {
+  constexpr auto none = std::string_view::npos;
+  const std::size_t database = line.find(" [");
+  const std::size_t client = database == none ? none : line.find(' ', database + 2);
+  const std::size_t end = line.find("] \"", client);
+  const std::size_t verbEnd = end == none ? none : line.find('"', end + 3);
+  if (verbEnd == none) return std::nullopt;
+  return MonitorLine{line.substr(client + 1, end - client - 1),
+                     line.substr(end + 3, verbEnd - end - 3), line.substr(end + 2)};
+}
+
+Monitor::Monitor(const Endpoint& endpoint, std::string_view keyPrefix, bool withNotices)
+    : feed_(endpoint), ticker_(endpoint), marker_(std::string(keyPrefix) + randomHex(8) + ":") {
+  ticker_.require(Command("EXISTS", marker_));
+  if (withNotices) ticker_.require(Command("CONFIG", "SET", "notify-keyspace-events", "KAn"));
+  if (const Reply reply = feed_.ask(Command("MONITOR")); reply.isError()) {
+    refusal_ = printable(reply.text);
+  } else if (withNotices) {
+    // On the same connection, so that notices and commands arrive in one true order.
+    feed_.require(Command("PSUBSCRIBE", std::string(noticeChannel) + "*"));
+  }
+}
+
+void Monitor::introduce(WorkerId worker, Connection& connection) const {
+  connection.require(Command("EXISTS", marker_ + nameOf(worker)));
+}
+
+void Monitor::collect(std::deque<Sighting>& sightings) {
+  // Its line closes the last script before it, and its reply shows that the server is alive.
+  ticker_.require(Command("EXISTS", marker_));
+  for (Reply& reply : feed_.drain()) {
+    if (reply.items.size() == 4) {
+      notices_.push_back({reply.items[2].text.substr(noticeChannel.size()), reply.items[3].text});
+    } else {
+      read(reply.text, sightings);
+    }
+  }
+}
+
+// A notice always comes just before the line of the command that caused it.
+void Monitor::read(std::string_view text, std::deque<Sighting>& sightings) {
+  const auto line = parseMonitorLine(text);
+  if (!line) return;
+  if (line->client == "lua") {
+    if (open_) open_->scripted.emplace_back(line->command);
+  } else {
+    if (open_) sightings.push_back(*std::move(open_));
+    open_.reset();
+    if (const auto known = clients_.find(line->client); known != clients_.end()) {
+      open_ = Sighting{known->second, std::string(line->verb)};
+    } else if (const std::size_t at = text.find(marker_); at != std::string_view::npos) {
+      const std::string_view name = text.substr(at + marker_.size());
+      if (const auto worker = workerNamed(name.substr(0, name.find('"')))) {
+        clients_.emplace(line->client, *worker);
+      }
+    }
+  }
+  if (!open_) return;
+  std::ranges::move(notices_, std::back_inserter(open_->notices));
+  notices_.clear();
+}
+
+}  // namespace locklab

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+
+#include "model/ids.hpp"
+#include "redis/connection.hpp"
+
+namespace locklab {
+
+/// `1339518083.107412 [0 127.0.0.1:60866] "get" "lock"`
+struct MonitorLine {
+  std::string_view client;  ///< "lua" for a command inside a script.
+  std::string_view verb;
+  std::string_view command;  ///< Quoted as for redis-cli.
+};
+std::optional<MonitorLine> parseMonitorLine(std::string_view line);
+
+/// A keyspace notification: "del", "expired", "new" and so on.
+struct KeyNotice {
+  std::string key;
+  std::string what;
+};
+
+/// One command of a worker, as the server reports having run it.
+struct Sighting {
+  WorkerId worker = WorkerId::nobody;
+  std::string verb;
+  Names scripted;  ///< The commands inside it.
+  std::vector<KeyNotice> notices;
+};
+
+/// Learns from MONITOR the order in which one server ran the workers' commands.
+/// Everyone else's commands are dropped as they are read.
+class Monitor {
+ public:
+  /// `withNotices` configures the server, so it is for the lab's own alone.
+  Monitor(const Endpoint& endpoint, std::string_view keyPrefix, bool withNotices);
+
+  /// What the server said to MONITOR, if it refused.
+  const std::string& refusal() const { return refusal_; }
+  /// Makes a connection known as a worker's. Its address would not do: a proxy may be between.
+  void introduce(WorkerId worker, Connection& connection) const;
+  /// Adds the sightings that have come in, without waiting for more.
+  void collect(std::deque<Sighting>& sightings);
+
+ private:
+  void read(std::string_view text, std::deque<Sighting>& sightings);
+
+  Connection feed_;
+  Connection ticker_;
+  std::string marker_;
+  std::string refusal_;
+  std::map<std::string, WorkerId, std::less<>> clients_;
+  std::optional<Sighting> open_;  ///< More of its script may yet come.
+  std::vector<KeyNotice> notices_;
+};
+
+}  // namespace locklab

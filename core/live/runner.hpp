@@ -1,0 +1,26 @@
+#pragma once
+
+#include "code/catalog.hpp"
+#include "live/live_run.hpp"
+#include "step/lab.hpp"
+#include "step/scenario.hpp"
+
+namespace locklab {
+
+/// Runs a scenario to its end in the mode that it asks for. Throws InputError or LabError.
+class Runner {
+ public:
+  Runner(const ServerProgram& program, std::optional<Endpoint> redis)
+      : live_{program, std::move(redis)}, lab_(program) {}
+
+  Run run(const Scenario& scenario, const std::stop_token& stop = {});
+  /// The same scenario and faults on each lock.
+  std::vector<Run> runEach(const Scenario& scenario, std::span<const LockKindPtr> locks,
+                           const std::stop_token& stop = {});
+
+ private:
+  LiveOptions live_;
+  LabOnDemand lab_;
+};
+
+}  // namespace locklab

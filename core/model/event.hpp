@@ -1,0 +1,90 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+
+#include "model/ids.hpp"
+#include "redis/keyspace.hpp"
+
+namespace locklab {
+
+/// The part of its round that a worker is in.
+enum class Phase : std::uint8_t { acquire, work, release };
+
+/// A line of compiled source, or of a lock file, in which case `file` is null.
+struct Site {
+  const char* file = nullptr;
+  int line = 0;
+};
+
+/// A command and its reply.
+struct Exchange {
+  ServerId server = ServerId::lock;
+  Command command;
+  std::string label;  ///< What the command is for ("read"), where its verb does not say so.
+  Reply reply;
+
+  std::string_view name() const { return label.empty() ? command.verb() : label; }
+  bool operator==(const Exchange&) const = default;
+};
+
+enum class EventKind : std::uint8_t {
+  // What a worker does.
+  arrived,
+  began,        ///< It starts to acquire.
+  poised,       ///< Step only: `exchange`, if any, is what it will send next.
+  command,      ///< `exchange` is what it sent and got.
+  slept,        ///< For `amount` ms.
+  awaitsMutex,  ///< That of host `amount`, as in the next two.
+  mutexLocked,
+  mutexUnlocked,
+  entered,       ///< It has acquired `key`.
+  acknowledged,  ///< The store took its write of the value `amount`.
+  refused,       ///< The store turned its write down.
+  left,          ///< Its work under `key` has ended.
+  gaveUp,
+  finished,
+  // What is done to a worker.
+  stalled,  ///< For `amount` ms, or with 0 until it is resumed.
+  resumed,
+  crashed,
+  failed,  ///< An error is raised in its work.
+  // What becomes of `key`. `amount` is its server.
+  lockCreated,      ///< An acquire wrote a lock key that was not there.
+  lockOverwritten,  ///< An acquire wrote over a lock key.
+  keyChanged,
+  keyRemoved,
+  keyExpired,
+  // What the lab does.
+  clockAdvanced,  ///< By `amount` ms.
+  audited,        ///< It read the counter at the end: `amount`.
+  probed,         ///< After every timer, a fresh worker got the lock (`amount` 1) or did not (0).
+};
+
+/// The one record that every mode yields and everything else reads.
+struct Event {
+  EventKind kind = EventKind::arrived;
+  Phase phase = Phase::acquire;
+  WorkerId worker = WorkerId::nobody;
+  int step = 0;  ///< The move that made it, from 1; 0 in Live.
+  Instant at{};
+  std::int64_t amount = 0;
+  Site site;
+  std::shared_ptr<const Exchange> exchange;
+  std::shared_ptr<const KeyState> key;
+
+  bool isAboutKey() const {
+    return kind >= EventKind::lockCreated && kind <= EventKind::keyExpired;
+  }
+  ServerId keyServer() const { return static_cast<ServerId>(amount); }
+  /// A command, or the same thing done to a host's mutex.
+  bool isAction() const {
+    return kind == EventKind::command || kind == EventKind::mutexLocked ||
+           kind == EventKind::mutexUnlocked;
+  }
+};
+
+/// A deque, so that a long run grows without being copied.
+using EventLog = std::deque<Event>;
+
+}  // namespace locklab

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <ranges>
+#include <string>
+#include <string_view>
+
+namespace locklab {
+
+enum class WorkerId : std::int16_t { nobody = -1 };
+
+constexpr WorkerId workerAt(std::size_t index) {
+  return static_cast<WorkerId>(index);
+}
+constexpr int indexOf(WorkerId worker) {
+  return static_cast<int>(worker);
+}
+inline auto firstWorkers(int count) {
+  return std::views::iota(0, count) | std::views::transform(workerAt);
+}
+
+/// A to Z, then AA, AB and so on.
+inline std::string nameOf(WorkerId worker) {
+  std::string name;
+  for (int rest = indexOf(worker); rest >= 0; rest = rest / 26 - 1) {
+    name.insert(name.begin(), static_cast<char>('A' + rest % 26));
+  }
+  return name;
+}
+
+inline std::optional<WorkerId> workerNamed(std::string_view name) {
+  if (name.empty() || name.size() > 2) return std::nullopt;
+  int number = 0;
+  for (const char letter : name) {
+    const int digit = letter >= 'a' ? letter - 'a' : letter - 'A';
+    if (digit < 0 || digit >= 26) return std::nullopt;
+    number = number * 26 + digit + 1;
+  }
+  return workerAt(number - 1);
+}
+
+/// The lock and the data that it protects are on separate servers.
+enum class ServerId : std::uint8_t { lock, store };
+constexpr std::size_t serverCount = 2;
+constexpr std::array<ServerId, serverCount> allServers{ServerId::lock, ServerId::store};
+
+constexpr std::size_t indexOf(ServerId server) {
+  return static_cast<std::size_t>(server);
+}
+
+}  // namespace locklab

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "model/event.hpp"
+
+namespace locklab {
+
+/// A place in a worker's round, named in the workload's terms so that it suits any lock.
+struct Point {
+  enum class Side : std::uint8_t { before, after, inside };
+  static constexpr int any = 0;
+  static constexpr int last = -1;
+
+  Side side = Side::before;
+  int ordinal = any;           ///< Among the round's matching commands, from 1.
+  std::optional<Phase> phase;  ///< Matches every command of this phase, or else
+  std::string name;            ///< those with this verb or label.
+};
+
+enum class FaultKind : std::uint8_t { stall, crash, error };
+
+/// "stall A for 300 ms before its DEL". It strikes once.
+struct Fault {
+  FaultKind kind = FaultKind::stall;
+  WorkerId worker = WorkerId::nobody;
+  Millis duration{};
+  Point point;
+  std::string text;
+};
+
+inline std::string missedFaultNote(const Fault& fault) {
+  return "The fault \"" + fault.text + "\" never struck: " + nameOf(fault.worker) +
+         " did not get there.";
+}
+
+/// Follows one worker's events to tell when it stands at a point.
+class PointWatch {
+ public:
+  explicit PointWatch(Point point) : point_(std::move(point)) {}
+
+  void see(const Event& event) {
+    if (event.kind == EventKind::began) matched_ = 0;
+    if (event.kind == EventKind::entered && point_.side == Point::Side::inside) passed_ = true;
+    if (!event.isAction() || !matches(event.phase, event.exchange.get())) return;
+    if (point_.side == Point::Side::after && isDue()) passed_ = true;
+    ++matched_;
+  }
+
+  /// What has been seen so far counts towards an ordinal, but does not reach the point.
+  void startHere() { passed_ = false; }
+
+  bool passed() const { return passed_; }
+  /// `next` is null where the next action is on a mutex.
+  bool standsBefore(Phase phase, const Exchange* next) const {
+    return point_.side == Point::Side::before && matches(phase, next) && isDue();
+  }
+
+ private:
+  bool isDue() const { return point_.ordinal == Point::any || point_.ordinal == matched_ + 1; }
+  bool matches(Phase phase, const Exchange* exchange) const {
+    if (point_.phase) return *point_.phase == phase;
+    return exchange != nullptr &&
+           (exchange->command.is(point_.name) || sameIgnoringCase(exchange->label, point_.name));
+  }
+
+  Point point_;
+  int matched_ = 0;
+  bool passed_ = false;
+};
+
+}  // namespace locklab

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "model/point.hpp"
+
+namespace locklab {
+
+struct LockKind;
+
+/// When the caller releases.
+enum class Unlock : std::uint8_t {
+  finally,    ///< Whenever it won the lock.
+  afterWork,  ///< The same, but an error in the work skips it.
+  always,     ///< Even when it never won.
+};
+
+struct Settings {
+  std::shared_ptr<const LockKind> lock;
+  int workers = 3;
+  int hosts = 2;
+  int rounds = 1;
+  int increments = 1;
+  int redos = 0;  ///< How often in a round a worker whose write was refused starts again.
+  Millis lease{250};
+  Millis work{100};
+  Millis retry{100};
+  Millis wait{400};
+  Unlock unlock = Unlock::finally;
+
+  std::vector<Fault> faults;
+  // Random faults: the chance, in percent, before each command.
+  double stallRate = 0;
+  double crashRate = 0;
+  double errorRate = 0;
+  Millis stall{300};
+
+  int hostOf(WorkerId worker) const { return indexOf(worker) % hosts; }
+};
+
+inline Settings withoutFaults(Settings settings) {
+  settings.faults.clear();
+  settings.stallRate = settings.crashRate = settings.errorRate = 0;
+  return settings;
+}
+
+}  // namespace locklab

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "redis/command.hpp"
+#include "redis/endpoint.hpp"
+#include "redis/reply.hpp"
+
+struct redisContext;
+
+namespace locklab {
+
+/// A blocking connection. Every method throws LabError when the server is gone or silent.
+class Connection {
+ public:
+  /// A server that takes longer than this over one reply counts as hung.
+  static constexpr std::chrono::seconds patience{4};
+
+  explicit Connection(const Endpoint& endpoint);
+
+  /// An error reply is returned like any other.
+  Reply ask(const Command& command);
+  /// An error reply throws.
+  Reply require(const Command& command);
+  /// Sends the commands in one go. An error reply throws.
+  std::vector<Reply> requireAll(std::span<const Command> commands);
+
+  void send(const Command& command) { write(command.wire()); }
+  /// Whatever the server has pushed so far, without waiting.
+  std::vector<Reply> drain();
+
+ private:
+  void write(std::string_view bytes);
+  Reply receive();
+  Reply accepted(const Command& command, Reply reply) const;
+  [[noreturn]] void lost() const;
+
+  std::string address_;
+  std::unique_ptr<redisContext, void (*)(redisContext*)> context_;
+};
+
+}  // namespace locklab

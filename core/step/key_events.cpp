@@ -1,0 +1,43 @@
+#include "step/key_events.hpp"
+
+namespace locklab {
+namespace {
+
+/// A SET of the value that is already there leaves no trace in the keys, but is a write.
+bool setAnew(const Event& cause, const KeyState& key) {
+  if (!cause.exchange || !cause.exchange->command.is("SET")) return false;
+  return cause.exchange->reply == "OK" && cause.exchange->command.words().at(1) == key.name;
+}
+
+}  // namespace
+
+std::vector<Event> keyEvents(const LockKind& kind, ServerId server, const Keyspace& before,
+                             const Keyspace& after, const Event& cause) {
+  const bool timePassed = cause.kind == EventKind::clockAdvanced;
+  std::vector<Event> events;
+  const auto add = [&](EventKind what, const KeyState& key) {
+    events.push_back({.kind = what,
+                      .phase = cause.phase,
+                      .worker = cause.worker,
+                      .amount = static_cast<std::int64_t>(server),
+                      .key = std::make_shared<KeyState>(key)});
+  };
+  for (const KeyState& key : before) {
+    if (findKey(after, key.name) != nullptr) continue;
+    add(timePassed ? EventKind::keyExpired : EventKind::keyRemoved, key);
+  }
+  if (timePassed) return events;
+  for (const KeyState& key : after) {
+    const KeyState* old = findKey(before, key.name);
+    const bool written = old == nullptr || old->items != key.items || setAnew(cause, key);
+    if (written && server == ServerId::lock && cause.phase == Phase::acquire &&
+        kind.locksUnder(key.name, "")) {
+      add(old == nullptr ? EventKind::lockCreated : EventKind::lockOverwritten, key);
+    } else if (written || *old != key) {
+      add(EventKind::keyChanged, key);
+    }
+  }
+  return events;
+}
+
+}  // namespace locklab

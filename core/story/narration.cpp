@@ -1,0 +1,151 @@
+#include "story/narration.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "story/wording.hpp"
+
+namespace locklab {
+namespace {
+
+class MoveEvents {
+ public:
+  MoveEvents(const Run& run, std::size_t move)
+      : events_(run.events.begin() + static_cast<std::ptrdiff_t>(run.eventsAfter(move)),
+                run.events.begin() + static_cast<std::ptrdiff_t>(run.eventsAfter(move + 1))) {}
+
+  const Event* find(EventKind kind) const {
+    const auto found = std::ranges::find(events_, kind, &Event::kind);
+    return found == events_.end() ? nullptr : &*found;
+  }
+  bool has(EventKind kind) const { return find(kind) != nullptr; }
+  auto begin() const { return events_.begin(); }
+  auto end() const { return events_.end(); }
+
+ private:
+  std::ranges::subrange<EventLog::const_iterator> events_;
+};
+
+std::string answered(const std::string& who, const Exchange& exchange) {
+  return fmt::format("{}'s {} returns {}", who,
+                     exchange.command.is("EVAL") ? "script" : printable(exchange.command.verb()),
+                     shortened(printable(exchange.reply.asText()), 160));
+}
+
+std::string narrateAcquire(const std::string& who, const MoveEvents& events, const Exchange& sent) {
+  if (events.has(EventKind::entered)) return answered(who, sent) + ": it has the lock.";
+  if (events.has(EventKind::gaveUp)) return answered(who, sent) + ": it gives up.";
+  if (const Event* slept = events.find(EventKind::slept)) {
+    return fmt::format("{}: it will try again in {} ms.", answered(who, sent), slept->amount);
+  }
+  return answered(who, sent) + ".";
+}
+
+std::string narrateWork(const std::string& who, const MoveEvents& events, const Exchange& sent) {
+  if (events.has(EventKind::refused)) {
+    return fmt::format("The store refuses {}'s write: it has seen a higher fence number.", who);
+  }
+  if (const Event* written = events.find(EventKind::acknowledged)) {
+    return fmt::format("{} writes {} to the counter.", who, grouped(written->amount));
+  }
+  const Event* slept = events.find(EventKind::slept);
+  return fmt::format("{} reads {} from the counter{}.", who, grouped(sent.reply.number()),
+                     slept != nullptr ? fmt::format(" and works for {} ms", slept->amount) : "");
+}
+
+std::string narrateRelease(const std::string& who, const MoveEvents& events, const Exchange& sent,
+                           const Ledger& before) {
+  for (const Event& event : events) {
+    if (event.kind != EventKind::keyRemoved) continue;
+    const WorkerId owner = before.ownerOf(event.key->name);
+    if (owner == event.worker) return who + " deletes its own lock.";
+    if (owner != WorkerId::nobody) return fmt::format("{} deletes {}'s lock.", who, nameOf(owner));
+  }
+  const bool last = events.has(EventKind::finished) || events.has(EventKind::began);
+  const bool nothing = last && !events.has(EventKind::keyRemoved);
+  return answered(who, sent) + (nothing ? ": it deletes nothing." : ".");
+}
+
+std::string narrateStep(const std::string& who, const MoveEvents& events, const Ledger& before) {
+  if (const Event* command = events.find(EventKind::command)) {
+    const Exchange& sent = *command->exchange;
+    if (command->phase == Phase::acquire) return narrateAcquire(who, events, sent);
+    if (command->phase == Phase::release) return narrateRelease(who, events, sent, before);
+    const bool walkedIn = events.has(EventKind::arrived) && events.has(EventKind::entered);
+    return (walkedIn ? who + " walks in. " : "") + narrateWork(who, events, sent);
+  }
+  for (const Event& event : events) {
+    if (event.isAction()) return fmt::format("{} {}.", who, describe(event));
+  }
+  if (const Event* waits = events.find(EventKind::awaitsMutex)) {
+    const WorkerId holder = before.mutexHolder(static_cast<int>(waits->amount));
+    if (holder != WorkerId::nobody) {
+      return fmt::format("{} arrives and waits: {} holds its host's mutex.", who, nameOf(holder));
+    }
+  }
+  return who + (events.has(EventKind::entered) ? " arrives and walks in." : " arrives.");
+}
+
+std::string narrateAdvance(const MoveEvents& events, const Ledger& before) {
+  Names happenings;
+  Names woken;
+  for (const Event& event : events) {
+    if (event.kind == EventKind::keyExpired) {
+      const WorkerId owner = before.ownerOf(event.key->name);
+      happenings.push_back(owner == WorkerId::nobody ? describe(event)
+                                                     : nameOf(owner) + "'s lease has run out");
+    } else if (event.worker != WorkerId::nobody &&
+               (woken.empty() || woken.back() != nameOf(event.worker))) {
+      woken.push_back(nameOf(event.worker));
+    }
+  }
+  if (woken.size() > 4) {
+    happenings.push_back(counted(std::ssize(woken), "worker") + " wake");
+  } else if (!woken.empty()) {
+    happenings.push_back(listed(woken) + (woken.size() == 1 ? " wakes" : " wake"));
+  }
+  return fmt::format("The clock moves on to {}{}{}.", timeText(events.begin()->at),
+                     happenings.empty() ? "" : ": ", joined(happenings, ", and "));
+}
+
+}  // namespace
+
+std::string narrate(const Run& run, std::size_t move, const Ledger& before) {
+  const MoveEvents events(run, move);
+  const Move& played = run.moves[move].move;
+  const std::string who = nameOf(played.worker);
+  switch (played.kind) {
+    case MoveKind::step:
+    case MoveKind::arrive:
+      return narrateStep(who, events, before);
+    case MoveKind::advance:
+      return narrateAdvance(events, before);
+    case MoveKind::end:
+      return "The run is over.";
+    default:
+      return fmt::format("{} {}.", who, describe(*events.begin()));
+  }
+}
+
+std::string totalsSentence(const Scene& scene) {
+  const Totals& totals = scene.totals;
+  Names parts{"The lock was won " + counted(totals.won, "time")};
+  const auto add = [&](std::int64_t count, const char* one, const char* many) {
+    if (count > 0) parts.push_back(counted(count, one, many));
+  };
+  add(totals.gaveUp, "gave up", "gave up");
+  add(totals.refused, "write was refused", "writes were refused");
+  add(totals.failed, "hit an error", "hit an error");
+  add(totals.crashed, "crashed", "crashed");
+  return fmt::format("The counter is {} after {}. {}.", grouped(scene.ledger.counter),
+                     counted(scene.ledger.acknowledged, "acknowledged write"), joined(parts, "; "));
+}
+
+std::string verdictSentence(const Run& run) {
+  const InvariantSet broken = violatedIn(run.statuses());
+  if (broken.any()) return "Broken in this run: " + listed(namesOf(broken)) + ".";
+  return run.verdict() == Verdict::holds ? "Every invariant held in this run." : "No verdict.";
+}
+
+}  // namespace locklab

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "judge/run.hpp"
+
+namespace locklab {
+
+/// What one move did, in a sentence or two made from its events alone.
+/// `before` is the ledger as the move found it.
+std::string narrate(const Run& run, std::size_t move, const Ledger& before);
+
+/// "The counter is 2 after 3 acknowledged writes. 3 finished, 1 gave up."
+std::string totalsSentence(const Scene& scene);
+
+/// "Broken: No mis-delete. Holds: …", for a run that is over.
+std::string verdictSentence(const Run& run);
+
+}  // namespace locklab

@@ -1,0 +1,131 @@
+#include "story/wording.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace locklab {
+namespace {
+
+std::string replyText(const Reply& reply) {
+  const std::string text = printable(reply.asText());
+  return text.empty() ? "(empty)" : text;
+}
+
+std::string exchangeText(const Exchange& exchange) {
+  const bool named = exchange.command.is("EVAL") && !exchange.label.empty();
+  std::string command = exchange.command.brief();
+  if (named)
+    command.replace(command.find("…"), std::string_view("…").size(),
+                    "‹" + printable(exchange.label) + "›");
+  return fmt::format("{} → {}", shortened(command, 200), shortened(replyText(exchange.reply), 300));
+}
+
+std::string whyWaiting(WorkerId worker, const Scene& scene) {
+  const WorkerView& view = scene[worker];
+  if (view.stalled) {
+    return view.resumesAt ? "frozen until " + timeText(*view.resumesAt) : "frozen until resumed";
+  }
+  if (view.activity == Activity::sleeping) {
+    return (view.phase == Phase::work ? "works until " : "tries again at ") +
+           timeText(view.wakesAt);
+  }
+  if (const WorkerId blocker = scene.blockerOf(worker); blocker != WorkerId::nobody) {
+    return nameOf(blocker) + " holds its host's mutex";
+  }
+  if (!view.next) return "ready";
+  return "next: " + printable(view.next->name());
+}
+
+StateWords endState(const WorkerView& view) {
+  const Totals& totals = view.totals;
+  if (view.activity == Activity::crashed) return {"crashed", "it will clean nothing up"};
+  const std::string writes = counted(totals.writes, "write") + " acknowledged";
+  if (totals.won == 0) return {"gave up", "it never won the lock"};
+  if (totals.refused > 0 && totals.writes == 0) return {"refused", "told that its write failed"};
+  if (totals.failed > 0 && totals.writes == 0) return {"failed", "an error ended its work"};
+  return {"finished", writes};
+}
+
+}  // namespace
+
+std::string timeText(Instant instant) {
+  if (instant == wholeMillis(instant)) return grouped(wholeMillis(instant).count()) + " ms";
+  return fmt::format("{:.3f} ms", fractionalMillis(instant));
+}
+
+std::string describeInFull(const Exchange& exchange) {
+  return fmt::format("{} → {}", exchange.command.text(), replyText(exchange.reply));
+}
+
+std::string describe(const Event& event) {
+  switch (event.kind) {
+    case EventKind::command:
+      return exchangeText(*event.exchange);
+    case EventKind::arrived:
+      return "arrives";
+    case EventKind::mutexLocked:
+      return fmt::format("locks the mutex of host {}", event.amount + 1);
+    case EventKind::mutexUnlocked:
+      return fmt::format("unlocks the mutex of host {}", event.amount + 1);
+    case EventKind::entered:
+      return "is inside";
+    case EventKind::refused:
+      return "is refused by the store";
+    case EventKind::gaveUp:
+      return "gives up";
+    case EventKind::stalled:
+      return event.amount > 0 ? fmt::format("stalls for {} ms", event.amount) : "stalls";
+    case EventKind::resumed:
+      return "resumes";
+    case EventKind::crashed:
+      return "crashes";
+    case EventKind::failed:
+      return "hits an error in its work";
+    case EventKind::keyExpired:
+      return fmt::format("the key {} has expired", printable(event.key->name));
+    case EventKind::clockAdvanced:
+      return fmt::format("the clock advances {} ms", grouped(event.amount));
+    case EventKind::probed:
+      return event.amount != 0 ? "a fresh worker can acquire" : "a fresh worker cannot acquire";
+    case EventKind::audited:
+      return "the counter ends at " + grouped(event.amount);
+    default:
+      return {};
+  }
+}
+
+std::string tagOf(const Event& action) {
+  if (!action.exchange) return action.kind == EventKind::mutexLocked ? "lock" : "unlock";
+  const Exchange& exchange = *action.exchange;
+  const auto words = exchange.command.words();
+  std::string tag(exchange.name());
+  if (exchange.label == "read") {
+    tag += fmt::format(" {}", exchange.reply.number());
+  } else if (exchange.label == "write") {
+    tag = exchange.reply.ok() ? fmt::format("write {}", words.back()) : "refused";
+  } else if (exchange.command.is("GET")) {
+    tag += " = " + shortened(exchange.reply.asText(), 6);
+  } else if (exchange.command.is("SET") && std::ranges::count(words, "NX") > 0) {
+    tag += " NX";
+  }
+  return shortened(printable(tag), 14);
+}
+
+StateWords stateOf(WorkerId worker, const Scene& scene) {
+  const WorkerView& view = scene[worker];
+  if (view.activity == Activity::absent) return {"not started", "it may arrive at any moment"};
+  if (view.ended()) return endState(view);
+  std::string state = view.wonThisRound ? "releasing" : "releasing, though it lost";
+  if (view.stalled) {
+    state = view.inside ? "stalled inside" : "stalled";
+  } else if (view.inside) {
+    state = "believes it holds the lock";
+  } else if (view.phase == Phase::acquire) {
+    const bool waits = view.activity == Activity::sleeping || !scene.isReady(worker);
+    state = waits ? "waiting for the lock" : "acquiring";
+  }
+  return {state, whyWaiting(worker, scene)};
+}
+
+}  // namespace locklab

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "judge/run.hpp"
+
+// Short phrases for single events and states. All of it is safe to print.
+namespace locklab {
+
+/// "SET lock A NX PX 250 → OK", "stalls", without the worker's name. Empty for an event that is
+/// only bookkeeping.
+std::string describe(const Event& event);
+
+/// A command and its reply with nothing left out.
+std::string describeInFull(const Exchange& exchange);
+
+/// A word or two for a command on a timeline: "SET NX", "read 0", "GET = A".
+std::string tagOf(const Event& action);
+
+/// "believes it holds the lock", and why it waits if it does.
+struct StateWords {
+  std::string state;
+  std::string why;
+};
+StateWords stateOf(WorkerId worker, const Scene& scene);
+
+/// "251 ms", "12.345 ms"
+std::string timeText(Instant instant);
+
+}  // namespace locklab

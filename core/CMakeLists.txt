@@ -13,7 +13,8 @@ target_link_options(locklab_clock PRIVATE -fno-sanitize=all -s LINKER:--as-neede
 
 # The programs carry their lessons, the source that the cards show and the clock library.
 file(GLOB shown CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     locks/*pp workloads/*pp ../scenarios/*.toml ../examples/*.toml)
+     locks/*pp workloads/shown/*pp ../scenarios/*.toml ../examples/*.toml ../assets/*.qss
+     ../assets/*.svg)
 list(TRANSFORM shown PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE shown_paths)
 add_custom_command(
   OUTPUT embedded_files.cpp
@@ -30,7 +31,7 @@ list(TRANSFORM lock_includes REPLACE "(.+)" "#include \"\\1\"\n")
 string(JOIN "" lock_includes ${lock_includes})
 file(CONFIGURE OUTPUT every_lock.hpp CONTENT "#pragma once\n${lock_includes}")
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/preload/[^/]*$")
 add_library(locklab_core STATIC ${sources} embedded_files.cpp)
 target_include_directories(locklab_core PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -9,19 +9,15 @@ namespace locklab {
 std::span<const Adversity> adversities() {
   constexpr auto asGiven = [](Settings&) {};
   static constexpr std::array all{
-      Adversity{"calm", "Calm", {0, 0}, asGiven},
-      Adversity{"careless",
-                "Careless caller",
-                {0, 0},
-                [](Settings& settings) { settings.unlock = Unlock::always; }},
+      Adversity{"calm", {0, 0}, asGiven},
+      Adversity{"careless", {0, 0}, [](Settings& settings) { settings.unlock = Unlock::always; }},
       Adversity{"slow",
-                "Slow work",
                 {0, 0},
                 [](Settings& settings) {
                   settings.work = std::max(settings.work, settings.lease + Millis{50});
                 }},
-      Adversity{"stall", "One stall", {1, 0}, asGiven},
-      Adversity{"crash", "One crash", {0, 1}, asGiven},
+      Adversity{"stall", {1, 0}, asGiven},
+      Adversity{"crash", {0, 1}, asGiven},
   };
   return all;
 }

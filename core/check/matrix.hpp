@@ -8,7 +8,6 @@ namespace locklab {
 /// A column of the matrix: one thing that can go wrong, and nothing else.
 struct Adversity {
   std::string_view name;
-  std::string_view title;
   FaultBudget budget;
   void (*impose)(Settings&);
 };

@@ -55,7 +55,7 @@ Listing::Listing(const Settings& settings, bool withWork) {
     }
   }
   int increments = 0;
-  if (withWork) addFunction(work(*lock, increments).origin());
+  if (withWork) addFunction(count(*lock, increments).origin());
   if (settings.lock->isBuiltIn()) addFunction(lock->release().origin());
 }
 

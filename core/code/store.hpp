@@ -10,7 +10,7 @@ class Store {
  public:
   using Here = std::source_location;
 
-  Store(Lock& lock, std::string key) : lock_(&lock), key_(std::move(key)) {}
+  Store(Lock& lock, std::string_view name) : lock_(&lock), key_(lock.me.keyNamed(name)) {}
 
   Worker::Answer read(Here here = Here::current());
   /// Answers nil to a refused write.

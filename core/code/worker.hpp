@@ -62,6 +62,7 @@ class Worker {
   std::string nextToken();
   void setPhase(Phase phase) { phase_ = phase; }
   void mark(EventKind kind, std::int64_t amount = 0, std::shared_ptr<const KeyState> key = {});
+  void acknowledge(std::int64_t written) { mark(EventKind::acknowledged, written); }
 
   // For drivers.
 

@@ -46,7 +46,7 @@ std::string openingLesson() {
 Scenario findScenario(std::string_view nameOrPath, const std::filesystem::path& folder) {
   const std::filesystem::path path = folder / nameOrPath;
   if (nameOrPath.find_first_of("/.") != std::string_view::npos) {
-    return parseScenario(readFile(path, TomlReader::mostBytes), path);
+    return parseScenario(readFile(path, mostTomlBytes), path);
   }
   Names all;
   for (const auto& [title, names] : courseOutline())

@@ -148,11 +148,15 @@ LockKindPtr parseLockFile(std::string_view text, const std::string& fileName) {
   return std::make_shared<LockKind>(std::move(kind));
 }
 
+bool isLockFile(std::string_view text, const std::string& fileName) {
+  return TomlReader(text, fileName).root().contains("acquire");
+}
+
 LockKindPtr findLock(std::string_view nameOrPath, const std::filesystem::path& folder) {
   const std::string_view given = trimmed(nameOrPath);
   const std::filesystem::path path = folder / given;
   if (given.find_first_of("/.") == std::string_view::npos) return builtInLock(given);
-  return parseLockFile(readFile(path, TomlReader::mostBytes), path.string());
+  return parseLockFile(readFile(path, mostTomlBytes), path.string());
 }
 
 std::vector<LockKindPtr> exampleLocks() {

@@ -9,6 +9,9 @@ namespace locklab {
 /// Throws FileError.
 LockKindPtr parseLockFile(std::string_view text, const std::string& fileName);
 
+/// Whether TOML text is meant as a lock file and not as a scenario. Throws FileError.
+bool isLockFile(std::string_view text, const std::string& fileName);
+
 /// A built-in lock's name, or the path of a lock file from `folder`. Throws InputError.
 LockKindPtr findLock(std::string_view nameOrPath, const std::filesystem::path& folder = {});
 

@@ -152,10 +152,16 @@ nlohmann::ordered_json settingsJson(const Settings& settings) {
   return json;
 }
 
-void resettle(Scenario& scenario, const Settings& settings) {
+bool sameSettings(const Settings& one, const Settings& other) {
+  return settingsJson(one) == settingsJson(other);
+}
+
+bool resettle(Scenario& scenario, const Settings& settings) {
   checkTogether(settings);
-  if (settingsJson(settings) != settingsJson(scenario.settings)) scenario.adapt();
+  if (sameSettings(settings, scenario.settings)) return false;
+  scenario.adapt();
   scenario.settings = settings;
+  return true;
 }
 
 std::string summaryOf(const Settings& settings) {

@@ -40,8 +40,11 @@ void checkTogether(const Settings& settings);
 /// All that affects a run, under the names that scenario files use.
 nlohmann::ordered_json settingsJson(const Settings& settings);
 
-/// Changes the settings, and drops what the scenario's author wrote if they really differ.
-void resettle(Scenario& scenario, const Settings& settings);
+bool sameSettings(const Settings& one, const Settings& other);
+
+/// Changes the settings, and drops what the scenario's author wrote if they really differ, which
+/// it returns.
+bool resettle(Scenario& scenario, const Settings& settings);
 
 /// "3 workers · lease 250 ms · work 100 ms", and whatever else is off its default.
 std::string summaryOf(const Settings& settings);

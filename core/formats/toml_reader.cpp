@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "formats/version.hpp"
-
 namespace locklab {
 
 TomlReader::TomlReader(std::string_view text, std::string fileName)

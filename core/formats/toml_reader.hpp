@@ -3,16 +3,14 @@
 #include <toml++/toml.h>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
+#include "formats/version.hpp"
 
 namespace locklab {
 
 /// Reads a TOML file so that every complaint is a FileError at the right line.
 class TomlReader {
  public:
-  static constexpr std::size_t mostBytes = 4 * mebibyte;
-
   /// Refuses a `version` that this program does not know.
   TomlReader(std::string_view text, std::string fileName);
 

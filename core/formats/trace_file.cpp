@@ -15,7 +15,6 @@ namespace locklab {
 namespace {
 
 constexpr std::string_view traceFormat = "locklab-trace";
-constexpr std::size_t mostTraceBytes = 2048 * mebibyte;
 constexpr int deepestNesting = 32;
 
 void allowOnly(const Json& object, const Names& keys) {

@@ -4,11 +4,15 @@
 #include <string>
 
 #include "base/errors.hpp"
+#include "base/files.hpp"
 
 namespace locklab {
 
 /// Of scenarios, lock files and traces alike.
 constexpr int formatVersion = 1;
+
+constexpr std::size_t mostTomlBytes = 4 * mebibyte;
+constexpr std::size_t mostTraceBytes = 2048 * mebibyte;
 
 inline void checkFormatVersion(std::int64_t version) {
   if (version == formatVersion) return;

@@ -19,7 +19,8 @@ Evidence::Found Evidence::latest(WorkerId worker, EventKind kind, std::size_t si
 Evidence::Found Evidence::claimOf(WorkerId worker) const {
   const std::size_t began = latest(worker, EventKind::began).value_or(0);
   const Found created = latest(worker, EventKind::lockCreated, began);
-  if (!latest(worker, EventKind::entered, began)) return created;
+  const bool entersNow = (*this)[at_].kind == EventKind::entered && (*this)[at_].worker == worker;
+  if (!entersNow && !latest(worker, EventKind::entered, began)) return created;
   return std::max(created, latest(worker, EventKind::lockOverwritten, began));
 }
 

@@ -36,7 +36,6 @@ struct Explanation {
 struct Invariant {
   InvariantId id;
   std::string_view name;
-  std::string_view title;
   std::optional<Breach> (*judge)(const Ledger& before, const Event& event);
   Explanation (*explain)(const EventLog& log, const Violation& violation);
 };

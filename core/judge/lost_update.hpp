@@ -43,7 +43,7 @@ inline Explanation explainCounter(const EventLog& log, const Violation& violatio
                   evidence.at(*lost), total));
 }
 
-inline constexpr Invariant noLostUpdate{InvariantId::noLostUpdate, "no-lost-update",
-                                        "No lost update", judgeCounter, explainCounter};
+inline constexpr Invariant noLostUpdate{InvariantId::noLostUpdate, "no-lost-update", judgeCounter,
+                                        explainCounter};
 
 }  // namespace locklab

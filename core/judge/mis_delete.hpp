@@ -37,7 +37,7 @@ inline Explanation explainRemoval(const EventLog& log, const Violation& violatio
           cause.empty() ? "" : ": ", cause));
 }
 
-inline constexpr Invariant noMisDelete{InvariantId::noMisDelete, "no-mis-delete", "No mis-delete",
-                                       judgeRemoval, explainRemoval};
+inline constexpr Invariant noMisDelete{InvariantId::noMisDelete, "no-mis-delete", judgeRemoval,
+                                       explainRemoval};
 
 }  // namespace locklab

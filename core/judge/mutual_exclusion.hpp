@@ -33,6 +33,6 @@ inline Explanation explainEntry(const EventLog& log, const Violation& violation)
 }
 
 inline constexpr Invariant mutualExclusion{InvariantId::mutualExclusion, "mutual-exclusion",
-                                           "One worker at a time", judgeEntry, explainEntry};
+                                           judgeEntry, explainEntry};
 
 }  // namespace locklab

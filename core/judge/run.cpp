@@ -8,6 +8,15 @@
 
 namespace locklab {
 
+namespace {
+
+/// A lock that lets nobody in breaks nothing, and must not pass for a good one.
+bool isVacuous(const Run& run) {
+  return run.scene.totals.won == 0 && run.violations.empty();
+}
+
+}  // namespace
+
 std::string_view nameOf(Status status) {
   constexpr std::array names{"holds", "violated", "unknown"};
   return names.at(static_cast<std::size_t>(status));
@@ -72,7 +81,7 @@ const Violation* Run::firstViolationOf(InvariantId id) const {
 }
 
 Statuses Run::statuses() const {
-  const bool conclusive = scene.over && caveats.failure.empty() && scene.totals.won > 0;
+  const bool conclusive = scene.over && caveats.failure.empty() && !isVacuous(*this);
   Statuses result{};
   for (std::size_t index = 0; index < invariantCount; ++index) {
     const Status unbroken = conclusive && !caveats.doubted[index] ? Status::holds : Status::unknown;
@@ -88,7 +97,7 @@ Names Run::notes() const {
     all.push_back("Cut short: " + caveats.failure + ".");
   } else if (!scene.over) {
     all.emplace_back("The run has not been played to its end.");
-  } else if (scene.totals.won == 0) {
+  } else if (isVacuous(*this)) {
     all.emplace_back("No worker ever acquired the lock, so this run shows nothing to hold.");
   }
   return all;

@@ -38,7 +38,7 @@ inline Explanation explainProbe(const EventLog& log, const Violation& violation)
                   refusal));
 }
 
-inline constexpr Invariant noStuckLock{InvariantId::noStuckLock, "no-stuck-lock", "No stuck lock",
-                                       judgeProbe, explainProbe};
+inline constexpr Invariant noStuckLock{InvariantId::noStuckLock, "no-stuck-lock", judgeProbe,
+                                       explainProbe};
 
 }  // namespace locklab

@@ -48,7 +48,7 @@ struct Scenario {
   std::string sayAt(const Run& run, std::size_t move) const {
     const int beat = run.moves[move].beat;
     const bool last = move + 1 == run.moves.size() || run.moves[move + 1].beat != beat;
-    return beat >= 0 && last ? schedule.at(beat).say : "";
+    return last && beat >= 0 && beat < std::ssize(schedule) ? schedule[beat].say : "";
   }
 
   /// Whether the conclusion belongs under a run of this scenario: not if that was cut short.

@@ -20,13 +20,13 @@ class Alignment {
   std::size_t movesAt(std::size_t run, std::size_t position) const {
     return played_[run][position];
   }
+  std::size_t positionOf(std::size_t run, int step) const;
   /// Where some worker first fares differently; none if all fare the same throughout.
   const std::optional<Parting>& parting() const { return parting_; }
 
  private:
   void lineUp(std::span<const Run> runs);
   void findParting(std::span<const Run> runs);
-  std::size_t positionOf(std::size_t run, int step) const;
 
   std::vector<std::vector<std::size_t>> played_;
   std::optional<Parting> parting_;

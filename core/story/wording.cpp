@@ -12,15 +12,6 @@ std::string replyText(const Reply& reply) {
   return text.empty() ? "(empty)" : text;
 }
 
-std::string exchangeText(const Exchange& exchange) {
-  const bool named = exchange.command.is("EVAL") && !exchange.label.empty();
-  std::string command = exchange.command.brief();
-  if (named)
-    command.replace(command.find("…"), std::string_view("…").size(),
-                    "‹" + printable(exchange.label) + "›");
-  return fmt::format("{} → {}", shortened(command, 200), shortened(replyText(exchange.reply), 300));
-}
-
 std::string whyWaiting(WorkerId worker, const Scene& scene) {
   const WorkerView& view = scene[worker];
   if (view.stalled) {
@@ -54,6 +45,15 @@ std::string timeText(Instant instant) {
   return fmt::format("{:.3f} ms", fractionalMillis(instant));
 }
 
+std::string describeInBrief(const Exchange& exchange) {
+  const bool named = exchange.command.is("EVAL") && !exchange.label.empty();
+  std::string command = exchange.command.brief();
+  if (named)
+    command.replace(command.find("…"), std::string_view("…").size(),
+                    "‹" + printable(exchange.label) + "›");
+  return fmt::format("{} → {}", shortened(command, 200), shortened(replyText(exchange.reply), 300));
+}
+
 std::string describeInFull(const Exchange& exchange) {
   return fmt::format("{} → {}", exchange.command.text(), replyText(exchange.reply));
 }
@@ -61,7 +61,7 @@ std::string describeInFull(const Exchange& exchange) {
 std::string describe(const Event& event) {
   switch (event.kind) {
     case EventKind::command:
-      return exchangeText(*event.exchange);
+      return describeInBrief(*event.exchange);
     case EventKind::arrived:
       return "arrives";
     case EventKind::mutexLocked:

@@ -9,7 +9,9 @@ namespace locklab {
 /// only bookkeeping.
 std::string describe(const Event& event);
 
-/// A command and its reply with nothing left out.
+/// A command and its reply, with a script's name in place of its body.
+std::string describeInBrief(const Exchange& exchange);
+/// The same with nothing left out.
 std::string describeInFull(const Exchange& exchange);
 
 /// A word or two for a command on a timeline: "SET NX", "read 0", "GET = A".

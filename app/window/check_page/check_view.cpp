@@ -1,0 +1,112 @@
+#include "check_page/check_view.hpp"
+
+#include <QScopedValueRollback>
+
+#include "check/sample.hpp"
+#include "common/verdict_panel.hpp"
+
+namespace locklab::ui {
+namespace {
+
+Names checkFields(CheckView::Source source) {
+  Names fields{"workers", "rounds", "stalls", "crashes", "errors", "lease-ms", "work-ms", "unlock"};
+  if (source == CheckView::Source::chosenLock) fields.insert(fields.begin(), "lock");
+  return fields;
+}
+
+}  // namespace
+
+CheckView::CheckView(Desk& desk, Source source)
+    : View(desk),
+      form_(new SettingsForm(desk, {checkFields(source)})),
+      findings_(new Findings(desk)) {
+  samples_->setObjectName("samples");
+  samples_->setRange(0, 1'000'000);
+  samples_->setSingleStep(500);
+  samples_->setSpecialValueText(tr("all"));
+  samples_->setToolTip(tr("For sizes beyond a full search: play this many random schedules"));
+  form_->addField(tr("Schedules"), samples_, 2);
+  QWidget* stage = makeScrolling(findings_);
+  if (source == Source::editor) {
+    editor_ = new LockEditor(desk.look);
+    stage = splitting(Qt::Horizontal, panelOf(column({editor_})), 54, stage, 46);
+    connect(editor_, &LockEditor::edited, this, &CheckView::invite);
+  }
+  holding(this, column({panelOf(column({form_})), banner_, {stage, 1}}));
+  connect(&jobs_, &Jobs::failed, this, [this](const QString& why) {
+    controls_->setRunning(false);
+    presentFailure(tr("The check could not start."), why);
+  });
+}
+
+void CheckView::showScenario() {
+  if (applying_) return;
+  const Scenario& scenario = desk_->scenario();
+  form_->load(scenario);
+  // Coming back from a counterexample, the other findings are still wanted.
+  if (!result_ || !sameSettings(result_->settings, scenario.settings)) invite();
+}
+
+void CheckView::invite() {
+  jobs_.abandon();
+  controls_->setRunning(false);
+  findings_->present(result_ = nullptr);
+  banner_->say(Tone::question,
+               editor_ != nullptr ? tr("Can your lock break?") : tr("Can this lock break at all?"),
+               tr("A check tries every order of commands, and every place for the faults above, on "
+                  "the replies of a real Redis."));
+}
+
+void CheckView::start() {
+  if (isBusy()) return;
+  Scenario scenario;
+  try {
+    scenario = form_->edited(desk_->scenario());
+    if (editor_ != nullptr) scenario.settings.lock = editor_->lock();
+    if (!scenario.settings.lock)
+      throw InputError(tr("The lock file has an error, which is marked at its line").toStdString());
+    desk_->addLock(scenario.settings.lock);
+    const QScopedValueRollback guard(applying_, true);
+    desk_->changeSettings(scenario);
+  } catch (const InputError& error) {
+    banner_->fail(tr("This cannot be checked yet."), qt(error.what()));
+    return;
+  }
+  findings_->present(result_ = nullptr);
+  controls_->setRunning(true);
+  banner_->say(Tone::plain, tr("Searching…"), {});
+  jobs_.start([this, scenario, samples = static_cast<std::size_t>(samples_->value()),
+               program = desk_->program](const Jobs::Context& job) {
+    const auto report = [&](const CheckProgress& progress) {
+      job.post([this, progress, samples] {
+        const QString count = qt(grouped(static_cast<std::int64_t>(progress.states)));
+        banner_->say(Tone::plain, tr("Searching…"),
+                     samples > 0 ? tr("%1 schedules so far.").arg(count)
+                                 : tr("%1 states so far.").arg(count),
+                     tr("%1 s").arg(fractionalMillis(progress.elapsed) / 1000, 0, 'f', 1));
+      });
+    };
+    const CheckControl control{.stop = job.stop, .onProgress = report};
+    CheckLabs labs(program);
+    auto result = std::make_shared<const CheckResult>(
+        samples > 0 ? sample(labs, scenario.settings, scenario.budget,
+                             {samples, scenario.seed.value_or(0)}, control)
+                    : check(labs, scenario.settings, scenario.budget, control));
+    return [this, result] { adopt(result); };
+  });
+}
+
+void CheckView::adopt(std::shared_ptr<const CheckResult> result) {
+  controls_->setRunning(false);
+  findings_->present(result_ = std::move(result));
+  const QString lock = qt(result_->settings.lock->name);
+  const std::array headlines{tr("%1 holds within these bounds.").arg(lock),
+                             tr("%1 can break.").arg(lock), tr("Inconclusive.")};
+  const QString notes = qt(joined(result_->notes, " "));
+  banner_->say(toneOf(result_->verdict()),
+               headlines.at(static_cast<std::size_t>(result_->verdict())),
+               (notes + " " + qt(result_->bounds() + ". " + result_->effort())).trimmed());
+  if (editor_ != nullptr) editor_->markBlamedLine(notes);
+}
+
+}  // namespace locklab::ui

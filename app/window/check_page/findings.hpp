@@ -1,0 +1,36 @@
+#pragma once
+
+#include "check/check.hpp"
+#include "common/desk.hpp"
+#include "common/widgets.hpp"
+
+namespace locklab::ui {
+
+/// A card for each invariant: what a check found, and the way to its counterexample.
+class Findings : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit Findings(Desk& desk);
+
+  /// Null for no result yet.
+  void present(std::shared_ptr<const CheckResult> result);
+
+ private:
+  struct Card {
+    QFrame* panel = nullptr;
+    QLabel* mark = nullptr;
+    QLabel* text = nullptr;
+    QPushButton* open = nullptr;
+  };
+
+  QString textFor(InvariantId id) const;
+
+  std::shared_ptr<const CheckResult> result_;
+  std::array<Card, invariantCount> cards_;
+};
+
+/// Asks the window to open a counterexample in Step.
+void openCounterexample(Desk& desk, const std::shared_ptr<const Run>& run);
+
+}  // namespace locklab::ui

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QPlainTextEdit>
+#include <QTimer>
+
+#include "code/catalog.hpp"
+#include "common/look.hpp"
+#include "common/widgets.hpp"
+
+namespace locklab::ui {
+
+/// Edits a lock file, and marks its first error at its line.
+class LockEditor : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit LockEditor(const Look& look);
+
+  /// Null, with the error marked, if the text is no lock.
+  LockKindPtr lock();
+  /// Marks the line that a message of the form "… at line 7 of the lock file …" blames, if any.
+  void markBlamedLine(const QString& message);
+
+  QString text() const { return text_->toPlainText(); }
+  /// Undo brings the old text back.
+  void load(const QString& text);
+  bool isModified() const { return text_->document()->isModified(); }
+  void setSaved() { text_->document()->setModified(false); }
+
+ signals:
+  void edited();
+  void openRequested();
+  void saveRequested();
+
+ private:
+  void markError(int line, const QString& cause);
+
+  const Look* look_;
+  QPlainTextEdit* text_ = new QPlainTextEdit;
+  QLabel* status_ = makeParagraph("");
+  QTimer pause_;
+};
+
+}  // namespace locklab::ui

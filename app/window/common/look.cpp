@@ -1,0 +1,100 @@
+#include "common/look.hpp"
+
+#include <QRegularExpression>
+#include <algorithm>
+
+#include "base/embedded.hpp"
+
+namespace locklab::ui {
+
+Colors Look::colorsFor(bool dark) {
+  if (dark)
+    return {0x14181F, 0x1E242E, 0x36404F, 0xE9EDF3, 0xA3AEBF,
+            0x56B4E9, 0x10151C, 0xFF8073, 0x4CD0A0};
+  return {0xF3F5F8, 0xFFFFFF, 0xDDE2EA, 0x1B2230, 0x5B6679, 0x0072B2, 0xFFFFFF, 0xC4261A, 0x0A7A52};
+}
+
+QColor Look::colorOf(WorkerId worker) const {
+  // After Okabe and Ito's palette, deepened for a light page.
+  constexpr std::array<QRgb, 6> light{0x0072B2, 0xB86E00, 0x008563, 0xA64D86, 0x5B5FC7, 0x6B7000};
+  constexpr std::array<QRgb, 6> dark{0x56B4E9, 0xE69F00, 0x2FC49A, 0xDB94BC, 0xA5A8F5, 0xD6CD4A};
+  if (worker == WorkerId::nobody) return colors_.faint;
+  return (dark_ ? dark : light).at(indexOf(worker) % light.size());
+}
+
+QColor Look::tint(const QColor& color, double strength) const {
+  const double share = dark_ ? strength * 1.3 : strength;
+  const auto mixed = [&](int ink, int paper) { return qRound(ink * share + paper * (1 - share)); };
+  const QColor& panel = colors_.panel;
+  return {mixed(color.red(), panel.red()), mixed(color.green(), panel.green()),
+          mixed(color.blue(), panel.blue())};
+}
+
+QFont Look::font(double size, bool bold) const {
+  QFont result(QStringLiteral("Inter"));
+  result.setStyleHint(QFont::SansSerif);
+  result.setPixelSize(px(size));
+  result.setWeight(bold ? QFont::DemiBold : QFont::Normal);
+  return result;
+}
+
+QFont Look::mono(double size, bool bold) const {
+  QFont result = font(size, bold);
+  result.setFamilies({QStringLiteral("JetBrains Mono"), QStringLiteral("monospace")});
+  // Without shaping there are no ligatures, so == looks like what a student would type.
+  result.setStyleHint(QFont::Monospace, QFont::PreferNoShaping);
+  return result;
+}
+
+QString Look::styleSheet() const {
+  QString sheet = QString::fromUtf8(QByteArrayView(findEmbedded("assets/window.qss").value_or("")));
+  const std::array<std::pair<const char*, QColor>, 14> names{
+      {{"@accentTint", tint(colors_.accent, 0.11)},
+       {"@badTint", tint(colors_.bad, 0.09)},
+       {"@goodTint", tint(colors_.good, 0.09)},
+       {"@badLine", tint(colors_.bad, 0.35)},
+       {"@disabled", tint(colors_.faint, 0.45)},
+       {"@page", colors_.page},
+       {"@panel", colors_.panel},
+       {"@line", colors_.line},
+       {"@text", colors_.text},
+       {"@faint", colors_.faint},
+       {"@accent", colors_.accent},
+       {"@onAccent", colors_.onAccent},
+       {"@bad", colors_.bad},
+       {"@good", colors_.good}}};
+  for (const auto& [name, color] : names) sheet.replace(QLatin1String(name), color.name());
+  const QRegularExpression size(QStringLiteral(R"((\d+)u\b)"));
+  for (QRegularExpressionMatch match; (match = size.match(sheet)).hasMatch();) {
+    sheet.replace(match.capturedStart(), match.capturedLength(),
+                  QString::number(px(match.captured(1).toInt())) + "px");
+  }
+  return sheet;
+}
+
+QPalette Look::palette() const {
+  QPalette result(colors_.panel, colors_.page);
+  result.setColor(QPalette::Base, colors_.panel);
+  for (const auto role :
+       {QPalette::Text, QPalette::WindowText, QPalette::ButtonText, QPalette::ToolTipText}) {
+    result.setColor(role, colors_.text);
+    result.setColor(QPalette::Disabled, role, tint(colors_.faint, 0.45));
+  }
+  result.setColor(QPalette::PlaceholderText, colors_.faint);
+  result.setColor(QPalette::Highlight, colors_.accent);
+  result.setColor(QPalette::HighlightedText, colors_.onAccent);
+  return result;
+}
+
+void Look::setDark(bool dark) {
+  dark_ = dark;
+  colors_ = colorsFor(dark);
+  emit changed();
+}
+
+void Look::setScale(double scale) {
+  scale_ = std::clamp(scale, leastScale, mostScale);
+  emit changed();
+}
+
+}  // namespace locklab::ui

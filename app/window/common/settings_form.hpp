@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QLineEdit>
+
+#include "common/desk.hpp"
+#include "formats/setting_table.hpp"
+
+namespace locklab::ui {
+
+/// Fields for the settings that it is given by name, laid out in rows.
+class SettingsForm : public QWidget {
+  Q_OBJECT
+
+ public:
+  SettingsForm(const Desk& desk, const std::vector<Names>& rows);
+
+  void load(const Scenario& scenario);
+  /// The scenario with what the fields say. Throws InputError.
+  Scenario edited(Scenario scenario) const;
+  /// Adds a field of the caller's own to the last row.
+  void addField(const QString& title, QWidget* field, int stretch = 1);
+
+ private:
+  QWidget* makeField(const std::string& name);
+
+  const Desk* desk_;
+  QBoxLayout* lastRow_ = nullptr;
+  QComboBox* lock_ = nullptr;
+  QComboBox* unlock_ = nullptr;
+  QLineEdit* faults_ = nullptr;
+  std::vector<std::pair<const NumberSetting*, QDoubleSpinBox*>> numbers_;
+};
+
+void listLocks(QComboBox& box, const std::vector<LockKindPtr>& locks, const LockKindPtr& chosen);
+
+}  // namespace locklab::ui

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QWidget>
+
+#include "common/banner.hpp"
+#include "common/playhead.hpp"
+
+namespace locklab::ui {
+
+class TimelineView;
+
+/// One of the window's pages.
+class View : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit View(Desk& desk) : desk_(&desk), banner_(new Banner(desk.look)) {}
+
+  /// Its buttons at the right of the top bar. Asked for once.
+  virtual QWidget* makeControls() = 0;
+  /// Called when it is, or comes to be, in front while the desk has a scenario that is new to it.
+  virtual void showScenario() = 0;
+  virtual bool isBusy() const = 0;
+  /// Why it has nothing to show, if Redis or the input failed it.
+  QString failure() const { return banner_->failure(); }
+  /// What Ctrl+Return starts, and Escape stops.
+  virtual void start() {}
+  virtual void stop() {}
+
+  virtual Playhead* playhead() { return nullptr; }
+  /// What a clicker's forward button does.
+  virtual void next() {
+    if (Playhead* cursor = playhead()) cursor->next();
+  }
+  virtual void goToNextViolation() {}
+  /// What can be saved and exported.
+  virtual std::shared_ptr<const Run> finishedRun() const { return nullptr; }
+  virtual std::vector<TimelineView*> timelines() const { return {}; }
+
+ protected:
+  /// Says why a job failed, and offers to start it again.
+  void presentFailure(const QString& headline, const QString& why) {
+    banner_->fail(headline, why, {{"retry", tr("Try again"), [this] { start(); }}});
+  }
+
+  Desk* desk_;
+  Banner* banner_;
+};
+
+}  // namespace locklab::ui

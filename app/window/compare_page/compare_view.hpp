@@ -1,0 +1,65 @@
+#pragma once
+
+#include "common/code_view.hpp"
+#include "common/jobs.hpp"
+#include "common/text_table.hpp"
+#include "common/view.hpp"
+#include "compare_page/lock_picker.hpp"
+#include "story/comparison.hpp"
+#include "timeline/timeline_view.hpp"
+
+namespace locklab::ui {
+
+/// Several locks on one scenario, under one cursor.
+class CompareView : public View {
+  Q_OBJECT
+
+ public:
+  explicit CompareView(Desk& desk);
+
+  QWidget* makeControls() override { return makeTransport(playhead_); }
+  void showScenario() override;
+  bool isBusy() const override { return jobs_.isBusy(); }
+  void start() override;
+  void stop() override { jobs_.stop(); }
+  Playhead* playhead() override { return &playhead_; }
+  void goToNextViolation() override;
+  std::vector<TimelineView*> timelines() const override;
+
+ private:
+  struct Result {
+    std::vector<Run> runs;
+    std::optional<Alignment> alignment;  ///< None for Live runs.
+    std::vector<TotalsRow> totals;
+  };
+  struct Strip {
+    QWidget* panel = nullptr;
+    QLabel* name = nullptr;
+    ElidedLabel* account = nullptr;
+    TimelineView* timeline = nullptr;
+  };
+
+  QWidget* makeStrips();
+  void invite();
+  void adopt(const std::shared_ptr<const Result>& result,
+             const std::vector<std::shared_ptr<TimelineData>>& timelines);
+  void present();
+  void presentStrip(std::size_t index);
+  void presentDiff();
+  static std::vector<std::shared_ptr<TimelineData>> layOut(
+      const std::shared_ptr<const Result>& result);
+
+  Playhead playhead_;
+  std::shared_ptr<const Result> result_;
+
+  LockPicker* picker_;
+  QPushButton* live_ = makeButton("compareLive", tr("On real threads"), "small");
+  QWidget* stage_ = nullptr;
+  std::array<Strip, LockPicker::most> strips_;
+  QComboBox* diffChoice_ = new QComboBox;
+  CodeView* diff_;
+  TextTable* totals_;
+  Jobs jobs_;
+};
+
+}  // namespace locklab::ui

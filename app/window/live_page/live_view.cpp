@@ -1,0 +1,303 @@
+#include "live_page/live_view.hpp"
+
+#include <QScopedValueRollback>
+
+#include "live/live_run.hpp"
+#include "story/narration.hpp"
+#include "story/wording.hpp"
+
+namespace locklab::ui {
+namespace {
+
+QWidget* captioned(const QString& caption, QWidget* content) {
+  return panelOf(column({makeLabel("caption", caption), {content, 1}}, 2));
+}
+
+}  // namespace
+
+LiveView::LiveView(Desk& desk)
+    : View(desk),
+      form_(new SettingsForm(desk, {{"lock", "workers", "rounds", "increments", "lease-ms",
+                                     "work-ms", "retry-ms", "wait-ms", "unlock"},
+                                    {"hosts", "redos", "stall-rate", "stall-ms", "crash-rate",
+                                     "error-rate", "faults"}})),
+      timeline_(new TimelineView(desk.look)),
+      violations_(new TextTable("violations", desk.look)),
+      workers_(new TextTable("workers", desk.look)),
+      counterPlot_(new CounterPlot(desk.look)),
+      waitPlot_(new WaitPlot(desk.look)),
+      log_(new CommandLog(desk.look)) {
+  url_->setObjectName("url");
+  url_->setPlaceholderText(tr("empty: the lab's own"));
+  url_->setToolTip("redis://user:password@host:port/database");
+  url_->setEchoMode(QLineEdit::PasswordEchoOnEdit);  // The window may well be on a projector.
+  form_->addField(tr("Server URL"), url_, 4);
+  progress_->setObjectName("progress");
+  progress_->setTextVisible(false);
+  holding(this, column({panelOf(column({form_})), banner_, {makeStage(), 1}}));
+
+  // However fast events come, the picture is redrawn only this often.
+  refresher_.setInterval(50);
+  connect(&refresher_, &QTimer::timeout, this, &LiveView::refresh);
+  connect(&jobs_, &Jobs::failed, this, [this](const QString& why) {
+    setRunning(false);
+    presentFailure(tr("The run could not start."), why);
+  });
+  connect(violations_, &TextTable::rowChosen, this, &LiveView::showViolation);
+  connect(timeline_, &TimelineView::clicked, this, [this](double position) {
+    const auto after = std::ranges::upper_bound(
+        run_->events, position, {}, [](const Event& event) { return fractionalMillis(event.at); });
+    showCommandsAround(after - run_->events.begin(), position);
+  });
+  connect(log_, &CommandLog::eventChosen, this, [this](std::size_t index) {
+    showCommandsAround(index + 1, fractionalMillis(run_->events[index].at));
+  });
+  setRunning(false);
+}
+
+QWidget* LiveView::makeStage() {
+  below_->addWidget(
+      holding(new QWidget, row({{captioned(tr("THE COUNTER OVER TIME"), counterPlot_), 1},
+                                {captioned(tr("WAITS FOR THE LOCK, IN MS"), waitPlot_), 1},
+                                {panelOf(column({workers_})), 1}})));
+  below_->addWidget(panelOf(column({log_})));
+  logToggle_->setCheckable(true);
+  connect(logToggle_, &QPushButton::toggled, this,
+          [this](bool shown) { below_->setCurrentIndex(shown ? 1 : 0); });
+  QPushButton* next = makeButton("nextViolation", tr("Next violation"), "small");
+  connect(next, &QPushButton::clicked, this, &LiveView::goToNextViolation);
+  QBoxLayout* tools =
+      row({{progress_, 1}, next, makeZoomButtons([this] { return timeline_; }), logToggle_});
+  QWidget* side =
+      holding(new QWidget, column({verdicts_, {captioned(tr("VIOLATIONS"), violations_), 1}}));
+  const auto fit = [this, side] {
+    side->setFixedWidth(desk_->look.px(224));
+    below_->setMinimumHeight(desk_->look.px(120));
+  };
+  connect(&desk_->look, &Look::changed, this, fit);
+  fit();
+  return holding(
+      new QWidget,
+      row({{splitting(Qt::Vertical, panelOf(column({tools, {timeline_, 1}}, 4)), 66, below_, 34),
+            1},
+           side}));
+}
+
+void LiveView::showScenario() {
+  if (applying_) return;
+  const Scenario& scenario = desk_->scenario();
+  jobs_.abandon();
+  setRunning(false);
+  form_->load(scenario);
+  begin(scenario.settings);
+  if (scenario.mode == Mode::live && !scenario.question.empty()) {
+    banner_->say(Tone::question, qt(scenario.question),
+                 tr("%1. Press Start to see.").arg(qt(scenario.title)));
+  } else {
+    banner_->say(Tone::question, tr("Real threads, on a real Redis"),
+                 tr("Choose a lock and a number of workers, and press Start. Threads follow no "
+                    "schedule: to see "
+                    "races, make the work longer than the lease, or add stalls."));
+  }
+}
+
+Scenario LiveView::scenarioToSave() const {
+  Scenario scenario = desk_->scenario();
+  resettle(scenario, form_->edited(scenario).settings);
+  if (scenario.mode != Mode::live) scenario.adapt();
+  scenario.mode = Mode::live;
+  scenario.schedule.clear();
+  return scenario;
+}
+
+void LiveView::start() {
+  if (isBusy()) return;
+  LiveOptions options{desk_->program, {}, desk_->scenario().seed.value_or(0)};
+  try {
+    if (!url_->text().trimmed().isEmpty())
+      options.redis = parseRedisUrl(url_->text().toStdString());
+    const QScopedValueRollback guard(applying_, true);
+    desk_->changeSettings(form_->edited(desk_->scenario()));
+  } catch (const InputError& error) {
+    banner_->fail(tr("Check the settings."), qt(error.what()));
+    return;
+  }
+  begin(desk_->scenario().settings);
+  setRunning(true);
+  banner_->say(Tone::plain, tr("Starting…"), {});
+  jobs_.start([this, options, settings = run_->settings](const Jobs::Context& job) {
+    const auto deliver = [&](std::vector<Event> events) {
+      job.post([this, batch = std::make_shared<std::vector<Event>>(std::move(events))] {
+        take(std::move(*batch));
+      });
+    };
+    return [this, caveats = streamLive(settings, options, deliver, job.stop)] { finish(caveats); };
+  });
+}
+
+void LiveView::showRun(Run run) {
+  jobs_.abandon();
+  form_->load(desk_->scenario());
+  begin(run.settings);
+  take({std::make_move_iterator(run.events.begin()), std::make_move_iterator(run.events.end())});
+  finish(run.caveats);
+}
+
+void LiveView::begin(const Settings& settings) {
+  std::shared_ptr<const Run> old = std::exchange(run_, std::make_shared<Run>(settings, Mode::live));
+  const auto timeline = std::make_shared<TimelineData>(run_);
+  timeline_->setData(timeline);
+  counterPlot_->setData(timeline);
+  waitPlot_->clear();
+  log_->follow(run_, 0);
+  logToggle_->setChecked(false);
+  chosenViolation_ = -1;
+  workers_->fill({tr("Who"), tr("Won"), tr("Gave up"), tr("Retries")}, {38}, settings.workers,
+                 [this](int row, int column) { return workerCell(row, column); });
+  violations_->fill({tr("What"), tr("When")}, {112}, 0,
+                    [this](int row, int column) { return violationCell(row, column); });
+  jobs_.dispose(std::move(old));
+  refresh();
+}
+
+void LiveView::take(std::vector<Event> events) {
+  for (Event& event : events) {
+    if (event.kind == EventKind::entered)
+      waitPlot_->add(event.at - run_->scene[event.worker].beganAt);
+    run_->append(std::move(event));
+  }
+}
+
+void LiveView::finish(const Caveats& caveats) {
+  run_->caveats = caveats;
+  setRunning(false);
+  refresh();
+  presentResult();
+}
+
+void LiveView::setRunning(bool running) {
+  running ? refresher_.start() : refresher_.stop();
+  controls_->setRunning(running);
+}
+
+void LiveView::refresh() {
+  const Scene& scene = run_->scene;
+  const Settings& settings = run_->settings;
+  const bool running = refresher_.isActive();
+  timeline_->catchUp();
+  counterPlot_->update();
+  waitPlot_->update();
+  workers_->refresh(settings.workers);
+  violations_->refresh(static_cast<int>(run_->violations.size()));
+  verdicts_->present(scene, running ? std::nullopt : std::optional(run_->statuses()));
+
+  // In increments, so that one long round shows progress too.
+  std::int64_t done = 0;
+  const std::int64_t each = std::int64_t{settings.rounds} * settings.increments;
+  for (const WorkerView& worker : scene.workers) {
+    const std::int64_t skipped =
+        (worker.totals.gaveUp + worker.totals.failed) * settings.increments;
+    done += worker.ended() ? each : std::min(each, worker.totals.writes + skipped);
+  }
+  progress_->setRange(0, static_cast<int>(each * settings.workers));
+  progress_->setValue(static_cast<int>(done));
+  if (running && chosenViolation_ < 0 && !run_->events.empty()) {
+    banner_->say(Tone::plain, tr("Running…"), qt(totalsSentence(scene)),
+                 tr("%1% · %2 commands")
+                     .arg(100 * done / (each * settings.workers))
+                     .arg(qt(grouped(scene.totals.commands))));
+  }
+}
+
+void LiveView::presentResult() {
+  const Scenario& scenario = desk_->scenario();
+  Names sentences{totalsSentence(run_->scene)};
+  const bool concludes = scenario.mode == Mode::live && scenario.concludes(*run_);
+  if (concludes) sentences.push_back(scenario.conclusion);
+  for (const std::string& note : run_->notes()) sentences.push_back(note);
+  std::vector<Banner::Offer> offers;
+  if (concludes) {
+    offers.push_back(onwardOffer(*desk_, scenario));
+  } else if (!run_->caveats.failure.empty()) {
+    offers.push_back({"retry", tr("Start again"), [this] { start(); }});
+  }
+  banner_->say(toneOf(run_->verdict()), qt(verdictSentence(*run_)), qt(joined(sentences, " ")),
+               tr("%1 commands in %2")
+                   .arg(qt(grouped(run_->scene.totals.commands)),
+                        qt(timeText(wholeMillis(run_->scene.now)))),
+               std::move(offers));
+}
+
+// So that a clicker alone gets through the course: it starts a Live lesson, then goes on from it.
+void LiveView::next() {
+  const Scenario& scenario = desk_->scenario();
+  if (!finishedRun()) {
+    start();
+  } else if (scenario.mode == Mode::live && scenario.concludes(*run_)) {
+    desk_->goOnFrom(scenario);
+  }
+}
+
+void LiveView::goToNextViolation() {
+  if (run_ && !run_->violations.empty())
+    showViolation((chosenViolation_ + 1) % static_cast<int>(run_->violations.size()));
+}
+
+void LiveView::showViolation(int number) {
+  chosenViolation_ = number;
+  violations_->mark(number);
+  const Violation& violation = run_->violations.at(number);
+  const Explanation explanation = explain(run_->events, violation);
+  const Event& event = run_->events[violation.event];
+  const double from = fractionalMillis(run_->events[explanation.events.front()].at);
+  const double to = fractionalMillis(event.at);
+  const double margin = std::max((to - from) / 3, 0.2);
+  timeline_->catchUp();
+  timeline_->showStretch(from - margin, to + margin);
+  timeline_->revealWorker(event.worker);
+  showCommandsAround(violation.event + 1, to);
+  const auto back = [this] {
+    chosenViolation_ = -1;
+    timeline_->placeCursor(std::nullopt);
+    timeline_->fit();
+    logToggle_->setChecked(false);
+    if (!isBusy()) presentResult();
+  };
+  banner_->say(Tone::bad, qt(explanation.headline), qt(explanation.sentence),
+               tr("violation %1 of %2").arg(number + 1).arg(run_->violations.size()),
+               {{"overview", tr("The whole run"), back}});
+}
+
+void LiveView::showCommandsAround(std::size_t eventCount, double position) {
+  timeline_->placeCursor(position);
+  logToggle_->setChecked(true);
+  log_->follow(run_, eventCount);
+}
+
+TableCell LiveView::workerCell(int row, int column) const {
+  const WorkerId worker = workerAt(row);
+  if (column == 0 || row >= run_->settings.workers)
+    return {qt(nameOf(worker)), desk_->look.colorOf(worker)};
+  const Totals& totals = run_->scene[worker].totals;
+  return {qt(grouped(std::array{totals.won, totals.gaveUp, totals.retries}.at(column - 1)))};
+}
+
+TableCell LiveView::violationCell(int row, int column) const {
+  if (row >= std::ssize(run_->violations)) return {};
+  const Violation& violation = run_->violations[row];
+  const Event& event = run_->events[violation.event];
+  if (column == 1)
+    return {tr("%1 ms").arg(fractionalMillis(event.at), 0, 'f', 1), desk_->look.colors().faint};
+  return {QString("✗ %1 %2").arg(qt(nameOf(event.worker)), failureOf(violation.invariant)),
+          desk_->look.colors().bad};
+}
+
+std::shared_ptr<const Run> LiveView::finishedRun() const {
+  return run_ && !isBusy() && !run_->events.empty() ? run_ : nullptr;
+}
+
+std::vector<TimelineView*> LiveView::timelines() const {
+  return run_ && !run_->events.empty() ? std::vector{timeline_} : std::vector<TimelineView*>{};
+}
+
+}  // namespace locklab::ui

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <QProgressBar>
+#include <QStackedWidget>
+
+#include "common/command_log.hpp"
+#include "common/jobs.hpp"
+#include "common/settings_form.hpp"
+#include "common/start_stop.hpp"
+#include "common/verdict_panel.hpp"
+#include "live_page/plots.hpp"
+#include "timeline/timeline_view.hpp"
+
+namespace locklab::ui {
+
+/// Runs real threads, and shows what they do as they do it.
+class LiveView : public View {
+  Q_OBJECT
+
+ public:
+  explicit LiveView(Desk& desk);
+
+  QWidget* makeControls() override { return controls_; }
+  void showScenario() override;
+  bool isBusy() const override { return jobs_.isBusy(); }
+  void start() override;
+  void stop() override { jobs_.stop(); }
+  void next() override;
+  void goToNextViolation() override;
+  std::shared_ptr<const Run> finishedRun() const override;
+  std::vector<TimelineView*> timelines() const override;
+
+  /// A trace, in place of a run of its own.
+  void showRun(Run run);
+  /// The scenario with what the form says. Throws InputError.
+  Scenario scenarioToSave() const;
+
+ private:
+  QWidget* makeStage();
+  void begin(const Settings& settings);
+  void take(std::vector<Event> events);
+  void finish(const Caveats& caveats);
+  void refresh();
+  void presentResult();
+  void setRunning(bool running);
+  void showViolation(int number);
+  void showCommandsAround(std::size_t eventCount, double position);
+  TableCell workerCell(int row, int column) const;
+  TableCell violationCell(int row, int column) const;
+
+  std::shared_ptr<Run> run_;
+  int chosenViolation_ = -1;
+  bool applying_ = false;  ///< Its own form is changing the desk's scenario.
+  QTimer refresher_;
+
+  SettingsForm* form_;
+  QLineEdit* url_ = new QLineEdit;
+  QProgressBar* progress_ = new QProgressBar;
+  StartStop* controls_ = new StartStop(*this, form_, tr("Start"), tr("Stop"));
+  TimelineView* timeline_;
+  VerdictPanel* verdicts_ = new VerdictPanel;
+  TextTable* violations_;
+  TextTable* workers_;
+  CounterPlot* counterPlot_;
+  WaitPlot* waitPlot_;
+  CommandLog* log_;
+  QStackedWidget* below_ = new QStackedWidget;
+  QPushButton* logToggle_ = makeButton("showLog", tr("Log"), "small");
+  Jobs jobs_;
+};
+
+}  // namespace locklab::ui

@@ -1,0 +1,126 @@
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QRegularExpression>
+#include <QScreen>
+#include <QSettings>
+#include <QSvgRenderer>
+#include <iostream>
+
+#include "base/embedded.hpp"
+#include "formats/course.hpp"
+#include "shell/main_window.hpp"
+#include "shell/screenshot.hpp"
+
+namespace locklab::ui {
+namespace {
+
+struct Main {
+  Q_DECLARE_TR_FUNCTIONS(Main)
+};
+
+void addOptions(QCommandLineParser& parser) {
+  parser.setApplicationDescription(
+      Main::tr("Runs Redis locks on a real Redis and shows where they break."));
+  parser.addHelpOption();
+  parser.addVersionOption();
+  parser.addPositionalArgument(
+      "file", Main::tr("A lesson's name, or a scenario, trace or lock file."), "[FILE]");
+  parser.addOptions({
+      {"redis-server", Main::tr("The redis-server to start."), "PATH", qt(ServerProgram().path)},
+      {"view", Main::tr("The page to open: %1.").arg(qt(listed(pageNames(), "or"))), "PAGE"},
+      {"size", Main::tr("The window's size, such as 1280x720."), "WxH"},
+      {"dark", Main::tr("Use the dark colours.")},
+      {"screenshot", Main::tr("Save a picture of the window, and quit."), "FILE"},
+      {"at", Main::tr("The step to show in the screenshot."), "STEP"},
+  });
+}
+
+QSize sizeFrom(const QString& text) {
+  const auto match = QRegularExpression(R"(^(\d{3,4})[xX×](\d{3,4})$)").match(text.trimmed());
+  if (!match.hasMatch())
+    throw InputError("--size must be a width and a height from 100 to 9999, such as 1280x720");
+  return {match.captured(1).toInt(), match.captured(2).toInt()};
+}
+
+QIcon programIcon() {
+  QPixmap picture(128, 128);
+  picture.fill(Qt::transparent);
+  QPainter painter(&picture);
+  QSvgRenderer(QByteArrayView(findEmbedded("assets/locklab.svg").value_or("")).toByteArray())
+      .render(&painter);
+  return painter.end() ? QIcon(picture) : QIcon();
+}
+
+int runWindow(MainWindow& window, const QString& file, std::optional<Page> page) {
+  Look& look = window.desk().look;
+  QObject::connect(&look, &Look::changed, &window, [&look] {
+    QSettings().setValue("dark", look.isDark());
+    QSettings().setValue("scale", look.scale());
+  });
+  window.openLesson(qt(openingLesson()));
+  if (page) window.showPage(*page);
+  if (!file.isEmpty()) window.files().open(file);
+  window.setWindowIcon(programIcon());
+  window.show();
+  return QApplication::exec();
+}
+
+int runProgram(int argc, char** argv) {
+  // Read before Qt looks for a display, which neither a screenshot nor --help needs.
+  QCommandLineParser parser;
+  addOptions(parser);
+  QStringList arguments;
+  for (const char* argument : std::span(argv, argc)) arguments << QString::fromLocal8Bit(argument);
+  if (!parser.parse(arguments)) throw InputError(parser.errorText().toStdString());
+  if (parser.positionalArguments().size() > 1) throw InputError("give one file at most");
+  if (parser.isSet("at") && !parser.isSet("screenshot"))
+    throw InputError("--at goes with --screenshot");
+  const bool unseen = parser.isSet("screenshot") || parser.isSet("help") || parser.isSet("version");
+  if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+    if (unseen) {
+      qputenv("QT_QPA_PLATFORM", "offscreen");
+    } else if (qEnvironmentVariableIsEmpty("DISPLAY") &&
+               qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
+      throw LabError("there is no display to open the window on; locklab-cli needs none");
+    }
+  }
+  const QApplication application(argc, argv);
+  QApplication::setOrganizationName("locklab");
+  QApplication::setApplicationName("locklab");
+  QApplication::setApplicationVersion(LOCKLAB_VERSION);
+  QApplication::setStyle("Fusion");
+  parser.process(application);
+
+  std::optional<Page> page;
+  if (parser.isSet("view"))
+    page = static_cast<Page>(choose("page", parser.value("view").toStdString(), pageNames()));
+  MainWindow window({parser.value("redis-server").toStdString()});
+  window.resize(parser.isSet("size")
+                    ? sizeFrom(parser.value("size"))
+                    : QSize(1600, 900).boundedTo(unseen ? QSize(1600, 900)
+                                                        : window.screen()->availableSize()));
+  Look& look = window.desk().look;
+  if (parser.isSet("dark") || (!unseen && QSettings().value("dark").toBool())) look.setDark(true);
+  const QString file = parser.positionalArguments().value(0);
+  if (unseen) {
+    saveScreenshot(window, {file.isEmpty() ? qt(openingLesson()) : file, page, parser.value("at"),
+                            parser.value("screenshot")});
+    return 0;
+  }
+  if (const double scale = QSettings().value("scale", 1).toDouble();
+      scale > 0 && scale != look.scale())
+    look.setScale(scale);
+  return runWindow(window, file, page);
+}
+
+}  // namespace
+}  // namespace locklab::ui
+
+int main(int argc, char** argv) {
+  try {
+    return locklab::ui::runProgram(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "locklab: " << locklab::printable(error.what()) << '\n';
+    return dynamic_cast<const locklab::InputError*>(&error) != nullptr ? 2 : 3;
+  }
+}

@@ -1,0 +1,112 @@
+#include "shell/dialogs.hpp"
+
+#include <QCoreApplication>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QMessageBox>
+#include <QTimer>
+
+#include "common/banner.hpp"
+#include "common/settings_form.hpp"
+
+namespace locklab::ui {
+namespace {
+
+struct Dialogs {
+  Q_DECLARE_TR_FUNCTIONS(Dialogs)
+};
+
+void openOnce(QDialog* dialog) {
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->open();
+}
+
+/// `accept` may throw InputError, which keeps the dialog open with the message.
+void openForm(QWidget* parent, const QString& title, QLayout* fields,
+              const std::function<void()>& accept) {
+  auto* dialog = new QDialog(parent);
+  dialog->setWindowTitle(title);
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+  QLabel* complaint = makeParagraph("");
+  complaint->setObjectName("complaint");
+  setTone(complaint, Tone::bad);
+  holding(dialog, column({fields, {complaint, 1}, buttons}), 14, 14);
+  dialog->setMinimumWidth(parent->fontMetrics().averageCharWidth() * 80);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+  QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [=] {
+    try {
+      accept();
+      dialog->accept();
+    } catch (const InputError& error) {
+      complaint->setText(asSentence(qt(error.what())));
+    }
+  });
+  openOnce(dialog);
+}
+
+QFileDialog* makeFileDialog(QWidget* parent, const QString& filter, const PathTaker& chosen) {
+  auto* dialog = new QFileDialog(parent, {}, {}, filter);
+  QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
+  return dialog;
+}
+
+}  // namespace
+
+void showMessage(QWidget* parent, const QString& headline, const QString& text) {
+  auto* box = new QMessageBox(QMessageBox::NoIcon, headline, headline + "\n\n" + text,
+                              QMessageBox::Ok, parent);
+  box->setTextFormat(Qt::PlainText);
+  openOnce(box);
+}
+
+void editSettings(QWidget* parent, Desk& desk) {
+  auto* form = new SettingsForm(desk, {{"lock", "unlock"},
+                                       {"workers", "rounds", "increments", "hosts", "redos"},
+                                       {"lease-ms", "work-ms", "retry-ms", "wait-ms"},
+                                       {"stall-rate", "stall-ms", "crash-rate", "error-rate"},
+                                       {"faults"}});
+  form->load(desk.scenario());
+  QLabel* note = makeParagraph(
+      "faint", Dialogs::tr("The schedule is kept. The narration then comes from the events, as the "
+                           "lesson's own words may no longer be true."));
+  openForm(parent, Dialogs::tr("Settings"), column({form, note}),
+           [form, &desk] { desk.changeSettings(form->edited(desk.scenario())); });
+}
+
+void describeLesson(QWidget* parent, const Scenario& draft,
+                    const std::function<void(Scenario)>& accepted) {
+  auto* fields = new QFormLayout;
+  const auto addField = [&](const QString& label, const std::string& text) {
+    auto* field = new QLineEdit(qt(text));
+    fields->addRow(label, field);
+    return field;
+  };
+  const QLineEdit* title = addField(Dialogs::tr("Title"), draft.title);
+  const QLineEdit* question = addField(Dialogs::tr("Opening question"), draft.question);
+  const QLineEdit* conclusion = addField(Dialogs::tr("What to conclude"), draft.conclusion);
+  openForm(parent, Dialogs::tr("Save as a lesson"), fields, [=] {
+    Scenario lesson = draft;
+    lesson.title = title->text().toStdString();
+    lesson.question = question->text().toStdString();
+    lesson.conclusion = conclusion->text().toStdString();
+    QTimer::singleShot(0, parent, [accepted, lesson] { accepted(lesson); });
+  });
+}
+
+void chooseFileToOpen(QWidget* parent, const QString& filter, const PathTaker& chosen) {
+  QFileDialog* dialog = makeFileDialog(parent, filter, chosen);
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  openOnce(dialog);
+}
+
+void chooseFileToSave(QWidget* parent, const QString& filter, const QString& suggestion,
+                      const PathTaker& chosen) {
+  QFileDialog* dialog = makeFileDialog(parent, filter, chosen);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
+  dialog->selectFile(suggestion);
+  openOnce(dialog);
+}
+
+}  // namespace locklab::ui

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QMenu>
+
+#include "common/desk.hpp"
+#include "common/jobs.hpp"
+
+namespace locklab::ui {
+
+/// Opens and saves files off the UI thread, and keeps the list of recent ones.
+class Files : public QObject {
+  Q_OBJECT
+
+ public:
+  Files(Desk& desk, QWidget* window);
+
+  /// A scenario, a trace, a lock file, or the name of a built-in lesson.
+  void open(const QString& nameOrPath);
+  /// Asks for a path, then writes what `bytes` gives there. `saved` follows if that worked.
+  void saveAs(const QString& filter, const QString& suggestion,
+              const std::function<std::string()>& bytes, const std::function<void()>& saved = {});
+  void fillRecentMenu(QMenu& menu);
+  bool isBusy() const { return opening_.isBusy() || saving_ > 0; }
+
+ signals:
+  void scenarioOpened(const locklab::Scenario& scenario);
+  void runOpened(const std::shared_ptr<locklab::Run>& run, const QString& title);
+  void lockOpened(const QString& text);
+  void failed(const QString& headline, const QString& why);
+
+ private:
+  Jobs::Outcome read(const std::string& path);
+  static void remember(const QString& path);
+
+  Desk* desk_;
+  QWidget* window_;
+  int saving_ = 0;
+  Jobs opening_;
+  QThreadPool saver_;  ///< Not Jobs: one save must never stop or silence another.
+};
+
+}  // namespace locklab::ui

@@ -1,0 +1,218 @@
+#include "shell/main_window.hpp"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QMessageBox>
+#include <QScopedValueRollback>
+
+#include "check_page/matrix_view.hpp"
+#include "compare_page/compare_view.hpp"
+#include "formats/course.hpp"
+#include "formats/scenario_file.hpp"
+#include "shell/dialogs.hpp"
+#include "shell/menus.hpp"
+
+namespace locklab::ui {
+namespace {
+
+/// A stack is as large as its largest page unless the others are told not to count.
+void bringToFront(QStackedWidget& stack, int index) {
+  for (int other = 0; other < stack.count(); ++other) {
+    const auto policy = other == index ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+    stack.widget(other)->setSizePolicy(policy, policy);
+  }
+  stack.setCurrentIndex(index);
+}
+
+}  // namespace
+
+Names pageNames() {
+  return {"step", "live", "compare", "check", "matrix", "editor"};
+}
+
+MainWindow::MainWindow(const ServerProgram& program)
+    : desk_(program),
+      files_(desk_, this),
+      sidebar_(new Sidebar(desk_.look)),
+      step_(new StepView(desk_)),
+      live_(new LiveView(desk_)),
+      ownLock_(new CheckView(desk_, CheckView::Source::editor)),
+      views_{step_,
+             live_,
+             new CompareView(desk_),
+             new CheckView(desk_, CheckView::Source::chosenLock),
+             new MatrixView(desk_),
+             ownLock_},
+      current_(views_.size(), true) {
+  for (View* each : views_) {
+    // Scaled up, a page may outgrow the screen; it then scrolls and nothing is out of reach.
+    pages_->addWidget(makeScrolling(holding(new QWidget, column({each}), 10, gap)));
+    controls_->addWidget(each->makeControls());
+  }
+  QWidget* central =
+      holding(new QWidget, row({sidebar_, {column({makeTopBar(), {pages_, 1}}, 0), 1}}, 0));
+  central->setObjectName("page");
+  setCentralWidget(central);
+  addMenus(*this);
+
+  connect(&desk_.look, &Look::changed, this, &MainWindow::applyLook);
+  connect(&desk_, &Desk::scenarioChanged, this, &MainWindow::noteScenario);
+  connect(&desk_, &Desk::lessonRequested, this, &MainWindow::openLesson);
+  connect(&desk_, &Desk::nextLessonRequested, this, [this] { openNeighbour(1); });
+  connect(&desk_, &Desk::runRequested, this, &MainWindow::openRun);
+  connect(&desk_, &Desk::liveRequested, this, [this] { showPage(Page::live); });
+  connect(sidebar_, &Sidebar::lessonChosen, this,
+          [this](const QString& name) { openLesson(name); });
+  connect(&files_, &Files::scenarioOpened, this, &MainWindow::openScenario);
+  connect(&files_, &Files::runOpened, this,
+          [this](const std::shared_ptr<Run>& run, const QString& title) {
+            if (run->mode == Mode::step) {
+              openRun(run, title);
+              return;
+            }
+            prepareFor(*run, title);
+            live_->showRun(std::move(*run));
+          });
+  connect(&files_, &Files::lockOpened, this, [this](const QString& text) {
+    ownLock_->editor()->load(text);
+    if (const LockKindPtr lock = ownLock_->editor()->lock()) desk_.addLock(lock);
+    showPage(Page::editor);
+  });
+  connect(ownLock_->editor(), &LockEditor::openRequested, this, &MainWindow::askToOpen);
+  connect(ownLock_->editor(), &LockEditor::saveRequested, this, [this] { saveLock(); });
+  connect(&files_, &Files::failed, this, [this](const QString& headline, const QString& why) {
+    showMessage(this, headline, asSentence(why));
+  });
+  applyLook();
+  showPage(Page::step);
+  current_.assign(current_.size(), false);
+}
+
+// The pages use the desk to their last moment, and would otherwise outlive it.
+MainWindow::~MainWindow() {
+  delete takeCentralWidget();
+}
+
+QStringList MainWindow::pageTitles() {
+  return {tr("Step"), tr("Live"), tr("Compare"), tr("Check"), tr("Matrix"), tr("Your lock")};
+}
+
+QWidget* MainWindow::makeTopBar() {
+  QBoxLayout* tabs = row({}, 4);
+  for (int index = 0; const QString& title : pageTitles()) {
+    QPushButton* tab = makeButton((pageNames().at(index) + "Page").c_str(), title);
+    tab->setCheckable(true);
+    tab->setToolTip(tr("Ctrl+%1").arg(index + 1));
+    tabs_->addButton(tab, index++);
+    tabs->addWidget(tab);
+  }
+  connect(tabs_, &QButtonGroup::idClicked, this,
+          [this](int index) { showPage(static_cast<Page>(index)); });
+  connect(edit_, &QPushButton::clicked, this, [this] { editSettings(this, desk_); });
+  summary_->setObjectName("summary");
+  summary_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  QWidget* bar = holding(new QFrame, row({tabs, {summary_, 1}, edit_, controls_}), 10, 6);
+  bar->setObjectName("topBar");
+  bar->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+  return bar;
+}
+
+void MainWindow::showPage(Page page) {
+  const auto index = static_cast<int>(page);
+  if (Playhead* playhead = view().playhead()) playhead->pause();
+  pages_->setCurrentIndex(index);
+  bringToFront(*controls_, index);
+  tabs_->button(index)->setChecked(true);
+  const Settings& settings = desk_.scenario().settings;
+  const std::string lock = page == Page::step ? settings.lock->name + " · " : "";
+  summary_->setWholeText(
+      page == Page::step || page == Page::compare ? qt(lock + summaryOf(settings)) : QString());
+  edit_->setVisible(page != Page::live && page != Page::matrix);
+  if (!current_[index] || page == Page::matrix) {
+    current_[index] = true;
+    view().showScenario();
+  }
+}
+
+void MainWindow::noteScenario() {
+  const Scenario& scenario = desk_.scenario();
+  setWindowTitle(scenario.title.empty() ? tr("Lock Lab")
+                                        : tr("%1 – Lock Lab").arg(qt(scenario.title)));
+  sidebar_->mark(scenario.folder.empty() ? qt(scenario.name) : QString());
+  current_.assign(current_.size(), false);
+  if (!switching_) showPage(page());
+}
+
+void MainWindow::openLesson(const QString& name, const std::filesystem::path& folder) {
+  try {
+    openScenario(findScenario(name.toStdString(), folder));
+  } catch (const InputError& error) {
+    emit files_.failed(tr("That lesson could not be opened."), qt(error.what()));
+  }
+}
+
+void MainWindow::openNeighbour(int direction) {
+  if (const QString name = sidebar_->neighbour(direction); !name.isEmpty()) openLesson(name);
+}
+
+void MainWindow::openScenario(Scenario scenario) {
+  Page natural = scenario.mode == Mode::live ? Page::live : Page::step;
+  if (!scenario.challenge && (page() == Page::compare || page() == Page::check)) natural = page();
+  const QScopedValueRollback guard(switching_, true);
+  desk_.setScenario(std::move(scenario));
+  showPage(natural);
+}
+
+void MainWindow::openRun(const std::shared_ptr<const Run>& run, const QString& title) {
+  prepareFor(*run, title);
+  step_->showRun(run);
+}
+
+void MainWindow::prepareFor(const Run& run, const QString& title) {
+  const Page natural = run.mode == Mode::live ? Page::live : Page::step;
+  Scenario scenario =
+      scenarioOf(run, {.title = title.toStdString(), .budget = desk_.scenario().budget});
+  const QScopedValueRollback guard(switching_, true);
+  desk_.setScenario(std::move(scenario));
+  current_[static_cast<std::size_t>(natural)] = true;
+  showPage(natural);
+}
+
+void MainWindow::askToOpen() {
+  chooseFileToOpen(this, tr("Lessons, traces and lock files (*.toml *.json)"),
+                   [this](const QString& path) { files_.open(path); });
+}
+
+void MainWindow::saveLock(const std::function<void()>& saved) {
+  LockEditor* editor = ownLock_->editor();
+  const QString text = editor->text();
+  files_.saveAs(
+      tr("Lock files (*.toml)"), "my-lock.toml", [text] { return text.toStdString(); },
+      [editor, text, saved] {
+        if (editor->text() == text) editor->setSaved();
+        if (saved) saved();
+      });
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (!ownLock_->editor()->isModified()) return;
+  event->ignore();
+  auto* box = new QMessageBox(QMessageBox::NoIcon, tr("Lock Lab"),
+                              tr("Your lock has changes that are not saved."),
+                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  connect(box, &QMessageBox::finished, this, [this](int answer) {
+    if (answer == QMessageBox::Save) saveLock([this] { close(); });
+    if (answer != QMessageBox::Discard) return;
+    ownLock_->editor()->setSaved();
+    close();
+  });
+  box->open();
+}
+
+void MainWindow::applyLook() {
+  QApplication::setPalette(desk_.look.palette());
+  setStyleSheet(desk_.look.styleSheet());
+}
+
+}  // namespace locklab::ui

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <QButtonGroup>
+#include <QMainWindow>
+#include <QStackedWidget>
+
+#include "check_page/check_view.hpp"
+#include "live_page/live_view.hpp"
+#include "shell/files.hpp"
+#include "shell/sidebar.hpp"
+#include "step_page/step_view.hpp"
+
+namespace locklab::ui {
+
+enum class Page : std::uint8_t { step, live, compare, check, matrix, editor };
+/// In the order of Page.
+Names pageNames();
+
+/// Holds the pages, the sidebar and the top bar, and passes requests between them.
+class MainWindow : public QMainWindow {
+  Q_OBJECT
+
+ public:
+  explicit MainWindow(const ServerProgram& program);
+  ~MainWindow() override;
+
+  static QStringList pageTitles();
+
+  void openLesson(const QString& name, const std::filesystem::path& folder = {});
+  void openNeighbour(int direction);
+  void showPage(Page page);
+
+  Page page() const { return static_cast<Page>(pages_->currentIndex()); }
+  View& view() const { return *views_.at(pages_->currentIndex()); }
+  bool isBusy() const { return files_.isBusy() || view().isBusy(); }
+  Desk& desk() { return desk_; }
+  Files& files() { return files_; }
+  StepView& stepView() const { return *step_; }
+  LiveView& liveView() const { return *live_; }
+  Sidebar& sidebar() const { return *sidebar_; }
+
+  void askToOpen();
+  void saveLock(const std::function<void()>& saved = {});
+
+ protected:
+  void closeEvent(QCloseEvent* event) override;
+
+ private:
+  QWidget* makeTopBar();
+  void openScenario(Scenario scenario);
+  void openRun(const std::shared_ptr<const Run>& run, const QString& title);
+  /// Puts a run's settings on the desk without the page that shows it starting a run of its own.
+  void prepareFor(const Run& run, const QString& title);
+  void noteScenario();
+  void applyLook();
+
+  Desk desk_;
+  Files files_;
+  Sidebar* sidebar_;
+  StepView* step_;
+  LiveView* live_;
+  CheckView* ownLock_;
+  std::vector<View*> views_;
+  std::vector<bool> current_;  ///< Whether each view has seen the desk's scenario.
+  bool switching_ = false;
+  QStackedWidget* pages_ = new QStackedWidget;
+  QStackedWidget* controls_ = new QStackedWidget;
+  QButtonGroup* tabs_ = new QButtonGroup(this);
+  ElidedLabel* summary_ = new ElidedLabel("faint");
+  QPushButton* edit_ = makeButton("edit", tr("Edit…"));
+};
+
+}  // namespace locklab::ui

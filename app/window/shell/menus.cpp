@@ -1,0 +1,193 @@
+#include "shell/menus.hpp"
+
+#include <QMenuBar>
+
+#include "formats/scenario_file.hpp"
+#include "formats/trace_file.hpp"
+#include "shell/dialogs.hpp"
+#include "shell/main_window.hpp"
+#include "timeline/export.hpp"
+
+namespace locklab::ui {
+namespace {
+
+struct Menus {
+  Q_DECLARE_TR_FUNCTIONS(Menus)
+};
+
+QAction* addCommand(QMenu* menu, const char* name, const QString& text,
+                    const QList<QKeySequence>& keys, const std::function<void()>& command) {
+  QAction* action = menu->addAction(text, menu, command);
+  action->setObjectName(name);
+  action->setShortcuts(keys);
+  return action;
+}
+
+QString suggestedName(MainWindow& window, const char* ending) {
+  const std::string& name = window.desk().scenario().name;
+  return (name.empty() ? Menus::tr("lesson") : qt(name)) + ending;
+}
+
+void saveLesson(MainWindow& window) {
+  if (window.page() == Page::editor) {
+    window.saveLock();
+    return;
+  }
+  Scenario draft = window.desk().scenario();
+  try {
+    if (window.page() == Page::step) draft = window.stepView().scenarioToSave();
+    if (window.page() == Page::live) draft = window.liveView().scenarioToSave();
+  } catch (const InputError& error) {
+    showMessage(&window, Menus::tr("Check the settings."), asSentence(qt(error.what())));
+    return;
+  }
+  describeLesson(&window, draft, [&window](const Scenario& lesson) {
+    window.files().saveAs(Menus::tr("Lessons (*.toml)"), suggestedName(window, ".toml"),
+                          [lesson] { return scenarioText(lesson); });
+  });
+}
+
+void saveTrace(MainWindow& window) {
+  const std::shared_ptr<const Run> run = window.view().finishedRun();
+  if (!run) {
+    showMessage(
+        &window, Menus::tr("There is no run to save."),
+        Menus::tr("A trace comes from Step, a Live run that has ended, or a counterexample."));
+    return;
+  }
+  window.files().saveAs(Menus::tr("Traces (*.json)"), suggestedName(window, ".json"),
+                        [run] { return traceText(*run); });
+}
+
+void exportTimeline(MainWindow& window, PictureFormat format) {
+  const std::vector<TimelineView*> timelines = window.view().timelines();
+  if (timelines.empty()) {
+    showMessage(&window, Menus::tr("There is no timeline to export."),
+                Menus::tr("Step, Live and Compare have one once they have run."));
+    return;
+  }
+  const bool svg = format == PictureFormat::svg;
+  window.files().saveAs(svg ? Menus::tr("SVG pictures (*.svg)") : Menus::tr("PNG pictures (*.png)"),
+                        suggestedName(window, svg ? ".svg" : ".png"),
+                        [picture = timelinePicture(timelines, window.desk().look, format)] {
+                          return picture.toStdString();
+                        });
+}
+
+void addFileMenu(MainWindow& window) {
+  QMenu* menu = window.menuBar()->addMenu(Menus::tr("&File"));
+  addCommand(menu, "open", Menus::tr("&Open…"), {QKeySequence::Open}, [&] { window.askToOpen(); });
+  QMenu* recent = menu->addMenu(Menus::tr("Open &recent"));
+  recent->setObjectName("recent");
+  QObject::connect(recent, &QMenu::aboutToShow, recent,
+                   [&window, recent] { window.files().fillRecentMenu(*recent); });
+  menu->addSeparator();
+  addCommand(menu, "save", Menus::tr("&Save the lesson or lock…"), {QKeySequence::Save},
+             [&] { saveLesson(window); });
+  addCommand(menu, "saveTrace", Menus::tr("Save the &trace…"), {{"Ctrl+Shift+S"}},
+             [&] { saveTrace(window); });
+  addCommand(menu, "exportSvg", Menus::tr("Export the timeline as S&VG…"), {},
+             [&] { exportTimeline(window, PictureFormat::svg); });
+  addCommand(menu, "exportPng", Menus::tr("Export the timeline as &PNG…"), {},
+             [&] { exportTimeline(window, PictureFormat::png); });
+  menu->addSeparator();
+  addCommand(menu, "quit", Menus::tr("&Quit"), {{"Ctrl+Q"}}, [&] { window.close(); });
+}
+
+void addRunMenu(MainWindow& window) {
+  QMenu* menu = window.menuBar()->addMenu(Menus::tr("&Run"));
+  const auto onPlayhead = [&window](void (Playhead::*command)()) {
+    return [&window, command] {
+      if (Playhead* playhead = window.view().playhead()) (playhead->*command)();
+    };
+  };
+  const auto inStep = [&window](const std::function<void(StepView&)>& command) {
+    return [&window, command] {
+      if (window.page() == Page::step) command(window.stepView());
+    };
+  };
+  addCommand(menu, "goNext", Menus::tr("&Next"), {Qt::Key_PageDown}, [&] { window.view().next(); });
+  addCommand(menu, "goBack", Menus::tr("&Back"), {Qt::Key_PageUp}, onPlayhead(&Playhead::back));
+  addCommand(menu, "goToStart", Menus::tr("&Restart"), {{"Ctrl+R"}},
+             onPlayhead(&Playhead::restart));
+  addCommand(menu, "playOrPause", Menus::tr("&Play or pause"), {Qt::Key_F5},
+             onPlayhead(&Playhead::togglePlay));
+  addCommand(menu, "goToViolation", Menus::tr("Next &violation"), {Qt::Key_F8},
+             [&] { window.view().goToNextViolation(); });
+  menu->addSeparator();
+  for (const WorkerId worker : firstWorkers(3)) {
+    addCommand(menu, "", Menus::tr("Step %1").arg(qt(nameOf(worker))),
+               {{QString("Alt+%1").arg(indexOf(worker) + 1)}},
+               inStep([worker](StepView& step) { step.act({MoveKind::step, worker}); }));
+  }
+  addCommand(menu, "advanceClock", Menus::tr("Advance the &clock"), {{"Alt+0"}},
+             inStep(&StepView::advanceClock));
+  addCommand(menu, "toggleLog", Menus::tr("Show the command &log"), {{"Ctrl+L"}},
+             inStep(&StepView::toggleLog));
+  menu->addSeparator();
+  addCommand(menu, "startJob", Menus::tr("&Start"), {{"Ctrl+Return"}, {"Ctrl+Enter"}},
+             [&] { window.view().start(); });
+  addCommand(menu, "stopJob", Menus::tr("S&top"), {Qt::Key_Escape}, [&] { window.view().stop(); });
+  addCommand(menu, "editSettings", Menus::tr("&Edit the settings…"), {{"Ctrl+E"}},
+             [&] { editSettings(&window, window.desk()); });
+  menu->addSeparator();
+  addCommand(menu, "lessonAfter", Menus::tr("Next lesson"), {{"Ctrl+PgDown"}},
+             [&] { window.openNeighbour(1); });
+  addCommand(menu, "lessonBefore", Menus::tr("Previous lesson"), {{"Ctrl+PgUp"}},
+             [&] { window.openNeighbour(-1); });
+}
+
+void addViewMenu(MainWindow& window) {
+  QMenu* menu = window.menuBar()->addMenu(Menus::tr("&View"));
+  for (int index = 0; const QString& title : MainWindow::pageTitles()) {
+    addCommand(menu, "", title, {{QString("Ctrl+%1").arg(index + 1)}},
+               [&window, index] { window.showPage(static_cast<Page>(index)); });
+    ++index;
+  }
+  menu->addSeparator();
+  Look& look = window.desk().look;
+  constexpr double scaleStep = 0.1;
+  addCommand(menu, "larger", Menus::tr("&Larger"), {{"Ctrl++"}, {"Ctrl+="}},
+             [&] { look.setScale(look.scale() + scaleStep); });
+  addCommand(menu, "smaller", Menus::tr("S&maller"), {{"Ctrl+-"}},
+             [&] { look.setScale(look.scale() - scaleStep); });
+  addCommand(menu, "usualSize", Menus::tr("&Usual size"), {{"Ctrl+0"}}, [&] { look.setScale(1); });
+  addCommand(menu, "dark", Menus::tr("Light or &dark"), {{"Ctrl+D"}},
+             [&] { look.setDark(!look.isDark()); });
+  addCommand(menu, "toggleSidebar", Menus::tr("Show or hide the l&essons"), {Qt::Key_F9},
+             [&] { window.sidebar().setHidden(!window.sidebar().isHidden()); });
+  addCommand(menu, "fullScreen", Menus::tr("&Full screen"), {Qt::Key_F11},
+             [&] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
+}
+
+void addHelpMenu(MainWindow& window) {
+  QMenu* menu = window.menuBar()->addMenu(Menus::tr("&Help"));
+  addCommand(menu, "legend", Menus::tr("&Reading the timeline"), {Qt::Key_F1}, [&] {
+    showMessage(
+        &window, Menus::tr("Reading the timeline"),
+        Menus::tr("Lock lane: whose key Redis holds.\n"
+                  "●  a command    ○  one that failed    ◆  one that broke an invariant\n"
+                  "✕  a crash    △  an error in the work\n"
+                  "Shaded bar: the worker is inside. Dashed box: it is stalled.\n"
+                  "Red box: two inside. Red arrow: a mis-delete. ▼ on the counter: a lost update.\n"
+                  "2≠3: the counter is 2 after 3 acknowledged writes.\n\n"
+                  "The wheel or + and − zoom, dragging or the arrow keys pan, 0 fits, a click "
+                  "moves the cursor."));
+  });
+  addCommand(menu, "about", Menus::tr("&About"), {}, [&] {
+    showMessage(
+        &window, Menus::tr("Lock Lab %1").arg(LOCKLAB_VERSION),
+        Menus::tr("Runs Redis locks on a real Redis and shows where they break. MIT licence."));
+  });
+}
+
+}  // namespace
+
+void addMenus(MainWindow& window) {
+  addFileMenu(window);
+  addRunMenu(window);
+  addViewMenu(window);
+  addHelpMenu(window);
+}
+
+}  // namespace locklab::ui

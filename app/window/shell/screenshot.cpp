@@ -1,0 +1,51 @@
+#include "shell/screenshot.hpp"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QFileInfo>
+
+namespace locklab::ui {
+namespace {
+
+void settle(const MainWindow& window) {
+  while (window.isBusy()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  // Layouts take a few rounds to settle, each level asking the one above it.
+  for (int round = 0; round < 5; ++round) QApplication::processEvents();
+}
+
+}  // namespace
+
+void saveScreenshot(MainWindow& window, const Screenshot& wanted) {
+  QString failure;
+  const QObject listener;
+  QObject::connect(&window.files(), &Files::failed, &listener,
+                   [&](const QString&, const QString& why) { failure = why; });
+  window.show();
+  window.files().open(wanted.subject);
+  settle(window);
+  if (!failure.isEmpty()) throw InputError(failure.toStdString());
+  if (wanted.page) window.showPage(*wanted.page);
+  if (!window.isBusy() && !window.view().finishedRun()) window.view().start();
+  settle(window);
+  if (const QString why = window.view().failure(); !why.isEmpty())
+    throw LabError(why.toStdString());
+
+  if (!wanted.step.isEmpty()) {
+    Playhead* playhead = window.view().playhead();
+    if (playhead == nullptr) throw InputError("--at needs a page with steps: step or compare");
+    const auto step = parseInteger(wanted.step.trimmed().toStdString());
+    if (!step || *step < 0 || *step > playhead->length()) {
+      throw InputError("--at must be a step from 0 to " + std::to_string(playhead->length()));
+    }
+    playhead->moveTo(static_cast<int>(*step));
+  }
+  if (QWidget* focused = window.focusWidget()) focused->clearFocus();
+  settle(window);
+  QBuffer bytes;
+  if (!window.grab().save(&bytes, QFileInfo(wanted.path).suffix().toLatin1().constData())) {
+    throw InputError("the screenshot's name must end in a picture format, such as .png");
+  }
+  writeFile(wanted.path.toStdString(), bytes.data().toStdString());
+}
+
+}  // namespace locklab::ui

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QListWidget>
+
+#include "common/look.hpp"
+
+namespace locklab::ui {
+
+/// The lessons, in the order of the course.
+class Sidebar : public QFrame {
+  Q_OBJECT
+
+ public:
+  explicit Sidebar(const Look& look);
+
+  /// Selects a lesson without `lessonChosen`; an unknown name selects none.
+  void mark(const QString& name);
+  /// The lesson after the marked one, or before it with a `direction` of -1; empty if none.
+  QString neighbour(int direction) const;
+
+ signals:
+  void lessonChosen(const QString& name);
+
+ private:
+  QListWidget* list_ = new QListWidget;
+};
+
+}  // namespace locklab::ui

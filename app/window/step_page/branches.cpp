@@ -1,0 +1,119 @@
+#include "step_page/branches.hpp"
+
+#include <algorithm>
+
+#include "step/player.hpp"
+
+namespace locklab::ui {
+namespace {
+
+bool startsWith(const Run& run, std::span<const PlayedMove> moves) {
+  return run.moves.size() >= moves.size() &&
+         std::ranges::equal(std::span(run.moves).first(moves.size()), moves, {}, &PlayedMove::move,
+                            &PlayedMove::move);
+}
+
+}  // namespace
+
+Branches::Branches(const ServerProgram& program) : bench_{LabOnDemand(program)} {
+  bench_.lab.warmUp();
+  connect(&jobs_, &Jobs::failed, this, &Branches::failed);
+}
+
+void Branches::clear() {
+  for (Branch& branch : branches_) jobs_.dispose(std::move(branch.run));
+  branches_.clear();
+  current_ = 0;
+}
+
+void Branches::open(const Scenario& scenario) {
+  clear();
+  jobs_.start([this, scenario](const Jobs::Context& job) -> Jobs::Outcome {
+    bench_.session.reset();
+    auto run = std::make_shared<const Run>(scenario.settings, Mode::step);
+    try {
+      if (!scenario.challenge)
+        run = std::make_shared<Run>(playScenario(bench_.lab.get(), scenario, job.stop));
+    } catch (const LabError&) {
+      bench_.discard();
+      throw;
+    }
+    if (!run->caveats.failure.empty()) bench_.discard();
+    if (!run->caveats.failure.empty() && run->moves.empty()) throw LabError(run->caveats.failure);
+    return [this, run, scripted = !scenario.challenge] {
+      branches_ = {{run, std::nullopt, scripted}};
+      emit changed(0);
+    };
+  });
+}
+
+void Branches::open(std::shared_ptr<const Run> run) {
+  clear();
+  jobs_.start([this](const Jobs::Context&) {
+    bench_.session.reset();
+    return [] {};
+  });
+  branches_ = {{std::move(run)}};
+  emit changed(0);
+}
+
+void Branches::act(int position, const Move& move) {
+  const std::shared_ptr<const Run> from = run();
+  std::vector<PlayedMove> wanted(from->moves.begin(), from->moves.begin() + position);
+  wanted.push_back({move});
+  // A move that some branch has already made leads there; this one is looked at first.
+  for (std::size_t offset = 0; offset < branches_.size(); ++offset) {
+    const std::size_t index = (current_ + offset) % branches_.size();
+    if (!startsWith(*branches_[index].run, wanted)) continue;
+    current_ = static_cast<int>(index);
+    emit changed(position + 1);
+    return;
+  }
+  jobs_.start([this, from, position, move, parent = current_](const Jobs::Context& job) {
+    return [this, position, parent, longer = bench_.continued(*from, position, move, job.stop)] {
+      current_ = parent;
+      if (position == std::ssize(branches_[parent].run->moves)) {
+        branches_[parent] = {longer, branches_[parent].forkedAfter};
+      } else {
+        current_ = static_cast<int>(branches_.size());
+        branches_.push_back({longer, position});
+      }
+      emit changed(position + 1);
+    };
+  });
+}
+
+std::shared_ptr<const Run> Branches::Bench::continued(const Run& from, int position,
+                                                      const Move& move,
+                                                      const std::stop_token& stop) {
+  const auto kept = std::span(from.moves).first(position);
+  try {
+    if (!session || session->run().moves.size() != kept.size() ||
+        !startsWith(session->run(), kept)) {
+      session.reset();
+      session = std::make_unique<Session>(lab.get(), from.settings);
+      for (const PlayedMove& played : kept) {
+        if (stop.stop_requested()) throw LabError("it was stopped");
+        session->play(played.move);
+      }
+    }
+    session->play(move);
+  } catch (const LabError&) {
+    discard();
+    throw;
+  }
+  auto run = std::make_shared<Run>(session->run());
+  // A line of the lesson that was left unfinished must not be narrated as if it had happened.
+  const int unfinished = position < std::ssize(from.moves) ? from.moves[position].beat : -1;
+  for (std::size_t index = 0; index < kept.size(); ++index) {
+    if (kept[index].beat != unfinished) run->moves[index].beat = kept[index].beat;
+  }
+  return run;
+}
+
+void Branches::Bench::discard() {
+  session.reset();
+  lab.discard();
+}
+
+}  // namespace locklab::ui

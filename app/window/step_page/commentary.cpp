@@ -1,0 +1,54 @@
+#include "step_page/commentary.hpp"
+
+#include "code/lock.hpp"
+#include "common/banner.hpp"
+#include "common/verdict_panel.hpp"
+#include "story/narration.hpp"
+
+namespace locklab::ui {
+namespace {
+
+Commentary opening(const Run& run, const Scenario& scenario) {
+  const QString title = qt(scenario.title.empty() ? run.settings.lock->name : scenario.title);
+  if (!scenario.question.empty())
+    return {Tone::question, qt(scenario.question),
+            Commentary::tr("%1. Press Next to see.").arg(title)};
+  return {Tone::question, title,
+          Commentary::tr("Press Next to follow the run, or step a worker yourself.")};
+}
+
+Commentary ending(const Moment& moment, const Scenario& scenario, bool onScript) {
+  const Run& run = *moment.run;
+  Commentary result{toneOf(run.verdict()), qt(verdictSentence(run))};
+  Names sentences{totalsSentence(run.scene)};
+  if (!moment.violations().empty()) {
+    const Explanation explanation = explain(run.events, moment.violations().front());
+    result.headline = qt(explanation.headline);
+    sentences = {explanation.sentence};
+  }
+  if (onScript && scenario.concludes(run)) sentences = {scenario.conclusion};
+  const Names notes = run.notes();
+  sentences.insert(sentences.end(), notes.begin(),
+                   notes.begin() + std::min<std::ptrdiff_t>(std::ssize(notes), 3));
+  result.body = qt(joined(sentences, " "));
+  return result;
+}
+
+}  // namespace
+
+Commentary Commentary::of(const Moment& moment, const Scenario& scenario, bool onScript) {
+  const Run& run = *moment.run;
+  if (moment.position == 0) return opening(run, scenario);
+  if (moment.scene.over) return ending(moment, scenario, onScript);
+  if (moment.isLast() && !run.caveats.failure.empty()) {
+    return {Tone::bad, tr("The run was cut short here."), asSentence(qt(run.caveats.failure))};
+  }
+  const std::string say = scenario.sayAt(run, moment.position - 1);
+  if (moment.violations().empty()) {
+    return {Tone::plain, qt(narrate(run, moment.position - 1, moment.before.ledger)), qt(say)};
+  }
+  const Explanation explanation = explain(run.events, moment.violations().front());
+  return {Tone::bad, qt(explanation.headline), qt(say.empty() ? explanation.sentence : say)};
+}
+
+}  // namespace locklab::ui

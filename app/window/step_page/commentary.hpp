@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QCoreApplication>
+
+#include "common/widgets.hpp"
+#include "step/scenario.hpp"
+#include "step_page/moment.hpp"
+
+namespace locklab::ui {
+
+/// What the banner says of a moment. The author's words are used only while the run is the one
+/// that they wrote of; everything else is made from the events.
+struct Commentary {
+  Q_DECLARE_TR_FUNCTIONS(Commentary)
+
+ public:
+  static Commentary of(const Moment& moment, const Scenario& scenario, bool onScript);
+
+  Tone tone = Tone::plain;
+  QString headline;
+  QString body;
+};
+
+}  // namespace locklab::ui

@@ -1,0 +1,149 @@
+#include "step_page/redis_panel.hpp"
+
+#include <QPainter>
+#include <algorithm>
+#include <set>
+
+#include "code/lock.hpp"
+#include "common/widgets.hpp"
+#include "story/wording.hpp"
+
+namespace locklab::ui {
+namespace {
+
+const KeyView* findView(const Scene& scene, ServerId server, const std::string& name) {
+  const auto found = std::ranges::find_if(scene.keys, [&](const KeyView& key) {
+    return key.server == server && key.state->name == name;
+  });
+  return found == scene.keys.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+RedisPanel::RedisPanel(const Look& look) : look_(&look) {
+  setObjectName("redis");
+}
+
+void RedisPanel::present(const Moment& moment) {
+  constexpr std::size_t mostKeys = 100;
+  const Scene& scene = moment.scene;
+  entries_.clear();
+  std::set<std::string> names;
+  if (!moment.run->settings.lock->traits.ownKeyNames) names.emplace(lockKeyName);
+  for (const Scene* when : {&moment.before, &scene}) {
+    for (const KeyView& key : when->keys) {
+      if (key.server == ServerId::lock && names.size() < mostKeys) names.insert(key.state->name);
+    }
+  }
+  for (const std::string& name : names) {
+    const KeyView* key = findView(scene, ServerId::lock, name);
+    entries_.push_back(key != nullptr ? entryFor(*key, moment) : entryForMissing(name, moment));
+  }
+  for (const KeyView& key : scene.keys) {
+    if (key.server == ServerId::store && key.state->name != "counter")
+      entries_.push_back(entryFor(key, moment));
+  }
+  addBelief(scene);
+
+  int height = 0;
+  QStringList spoken;
+  for (const Entry& entry : entries_) {
+    height += heightOf(entry);
+    spoken << QStringList{entry.name, entry.value, entry.remark}.join(' ').simplified();
+  }
+  setMinimumHeight(height);
+  setAccessibleDescription(spoken.join('\n'));
+  setToolTip(plainTip(accessibleDescription()));
+  update();
+}
+
+RedisPanel::Entry RedisPanel::entryFor(const KeyView& key, const Moment& moment) const {
+  const KeyView* old = findView(moment.before, key.server, key.state->name);
+  Entry entry{qt(printable(key.state->name)), qt(shortened(key.state->valueText(), 200))};
+  entry.changed = old == nullptr || old->state != key.state;
+  const WorkerId owner = key.server == ServerId::lock ? moment.scene.ledger.ownerOf(key.state->name)
+                                                      : WorkerId::nobody;
+  entry.color = look_->colorOf(key.writer);
+  if (owner == WorkerId::nobody && !key.deadline) return entry;
+  const QString writer = qt(nameOf(key.writer));
+  entry.remark = tr("%1 wrote it · no lease").arg(writer);
+  if (key.deadline && key.state->ttl) {
+    const Instant left = *key.deadline - moment.scene.now;
+    entry.remark = tr("%1 wrote it · %2 left").arg(writer, qt(timeText(left)));
+    entry.leaseLeft = fractionalMillis(left) / std::max(1.0, fractionalMillis(*key.state->ttl));
+  }
+  return entry;
+}
+
+RedisPanel::Entry RedisPanel::entryForMissing(const std::string& name, const Moment& moment) const {
+  Entry entry{qt(printable(name)), tr("(no key)"), {}, look_->colors().faint};
+  const KeyView* old = findView(moment.before, ServerId::lock, name);
+  if (old == nullptr) return entry;
+  entry.changed = true;
+  const QString writer = qt(nameOf(old->writer));
+  entry.remark = moment.mover() == WorkerId::nobody
+                     ? tr("%1's lease ran out").arg(writer)
+                     : tr("%1 deleted it").arg(qt(nameOf(moment.mover())));
+  if (std::ranges::count(moment.violations(), InvariantId::noMisDelete, &Violation::invariant) >
+      0) {
+    entry.color = look_->colors().bad;
+    entry.remark =
+        tr("%1 deleted it; it was %2's")
+            .arg(qt(nameOf(moment.mover())), qt(nameOf(moment.before.ledger.ownerOf(name))));
+  }
+  return entry;
+}
+
+void RedisPanel::addBelief(const Scene& scene) {
+  Names believers;
+  for (const Ledger::Hold& hold : scene.ledger.inside) believers.push_back(nameOf(hold.worker));
+  if (believers.empty()) return;
+  const QString who = qt(listed(believers));
+  entries_.push_back({.remark = believers.size() == 1 ? tr("%1 believes it holds it").arg(who)
+                                                      : tr("%1 believe they hold it").arg(who)});
+}
+
+int RedisPanel::heightOf(const Entry& entry) const {
+  return look_->px((entry.name.isEmpty() ? 0 : 20) + (entry.leaseLeft ? 8 : 0) +
+                   (entry.remark.isEmpty() ? 0 : 17));
+}
+
+void RedisPanel::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  const Colors& colors = look_->colors();
+  int top = 0;
+  const auto nextLine = [&](int height) {
+    return QRect(0, std::exchange(top, top + look_->px(height)), width(), look_->px(height));
+  };
+  const auto write = [&](const QRect& line, const QString& text, const QColor& color,
+                         Qt::Alignment side, int room) {
+    painter.setPen(color);
+    painter.drawText(line, static_cast<int>(side | Qt::AlignVCenter),
+                     painter.fontMetrics().elidedText(text, Qt::ElideRight, room));
+  };
+  for (const Entry& entry : entries_) {
+    if (!entry.name.isEmpty()) {
+      const QRect line = nextLine(20);
+      if (entry.changed) painter.fillRect(line, look_->tint(entry.color));
+      painter.setFont(look_->mono(12, entry.changed));
+      const QString name = entry.changed ? "▸" + entry.name : entry.name;
+      const int nameWidth =
+          std::min(painter.fontMetrics().horizontalAdvance(name) + 2, width() * 2 / 3);
+      write(line, name, colors.text, Qt::AlignLeft, nameWidth);
+      painter.setFont(look_->mono(12, true));
+      write(line, entry.value, entry.color, Qt::AlignRight, width() - nameWidth - look_->px(6));
+    }
+    if (entry.leaseLeft) {
+      QRect bar = nextLine(8).adjusted(0, look_->px(2), 0, 0);
+      painter.fillRect(bar, colors.line);
+      bar.setWidth(qRound(bar.width() * *entry.leaseLeft));
+      painter.fillRect(bar, entry.color);
+    }
+    painter.setFont(look_->font(12, entry.name.isEmpty()));
+    if (!entry.remark.isEmpty())
+      write(nextLine(17), entry.remark, entry.name.isEmpty() ? colors.text : colors.faint,
+            Qt::AlignLeft, width());
+  }
+}
+
+}  // namespace locklab::ui

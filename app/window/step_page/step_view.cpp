@@ -1,0 +1,232 @@
+#include "step_page/step_view.hpp"
+
+#include "formats/scenario_file.hpp"
+#include "step/rules.hpp"
+#include "step/scheduler.hpp"
+#include "story/wording.hpp"
+
+namespace locklab::ui {
+
+StepView::StepView(Desk& desk)
+    : View(desk),
+      branches_(desk.program),
+      referee_(desk.program),
+      deck_(new WorkerDeck(desk.look)),
+      redis_(new RedisPanel(desk.look)),
+      timeline_(new TimelineView(desk.look)),
+      log_(new CommandLog(desk.look)) {
+  QWidget* redisPanel =
+      panelOf(column({makeLabel("caption", tr("REDIS SAYS")), {makeScrolling(redis_), 1}}, 2));
+  redisPanel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+  QWidget* side = holding(new QWidget, column({{redisPanel, 1}, verdicts_}));
+  const auto fitSide = [this, side, redisPanel] {
+    side->setFixedWidth(desk_->look.px(200));
+    redisPanel->setMinimumHeight(desk_->look.px(96));
+    deck_->setMinimumWidth(desk_->look.px(660));
+    present();
+  };
+  connect(&desk.look, &Look::changed, this, fitSide);
+  stage_ = splitting(Qt::Vertical, holding(new QWidget, row({{deck_, 1}, side})), 55,
+                     makeTimelinePanel(), 45);
+  keepRoomWhenHidden(stage_);
+  holding(this, column({banner_, {stage_, 1}}));
+  fitSide();
+
+  connect(&playhead_, &Playhead::changed, this, &StepView::present);
+  connect(&playhead_, &Playhead::wentBeyond, this, &StepView::goBeyond);
+  connect(&branches_, &Branches::changed, this, &StepView::adoptRun);
+  connect(&branches_, &Branches::failed, this, &StepView::presentTrouble);
+  connect(&referee_, &Referee::changed, this, &StepView::present);
+  connect(deck_, &WorkerDeck::moveChosen, this, &StepView::act);
+}
+
+QWidget* StepView::makeTimelinePanel() {
+  branchChoice_->setObjectName("branch");
+  branchChoice_->setToolTip(tr("Acting in the past starts a branch and keeps the old one"));
+  branchChoice_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  logToggle_->setCheckable(true);
+  log_->hide();
+  connect(logToggle_, &QPushButton::toggled, log_, &QWidget::setVisible);
+  connect(clock_, &QPushButton::clicked, this, &StepView::advanceClock);
+  connect(nextViolation_, &QPushButton::clicked, this, &StepView::goToNextViolation);
+  connect(timeline_, &TimelineView::clicked, this,
+          [this](double position) { playhead_.moveTo(qRound(position)); });
+  connect(log_, &CommandLog::eventChosen, this,
+          [this](std::size_t index) { playhead_.moveTo(moment_->run->events[index].step); });
+  connect(branchChoice_, &QComboBox::activated, this, [this](int branch) {
+    branches_.choose(branch);
+    adoptRun(std::min(playhead_.position(), static_cast<int>(branches_.run()->moves.size())));
+  });
+  QBoxLayout* tools = row({clock_,
+                           {makeScrubber(playhead_), 1},
+                           branchChoice_,
+                           nextViolation_,
+                           makeZoomButtons([this] { return timeline_; }),
+                           logToggle_});
+  return panelOf(column({tools, {splitting(Qt::Horizontal, timeline_, 64, log_, 36), 1}}, 4));
+}
+
+void StepView::showScenario() {
+  scenario_ = desk_->scenario();
+  if (scenario_.mode == Mode::live) scenario_.adapt();
+  queued_.clear();
+  moment_.reset();
+  playhead_.pause();
+  branches_.open(scenario_);
+  referee_.open(scenario_);
+  playhead_.reset(0, 0);
+  // Most lessons are ready within a frame or two, and a flash of this would only distract.
+  QTimer::singleShot(150, this, [this] {
+    if (moment_ || !branches_.isBusy()) return;
+    stage_->hide();
+    banner_->say(Tone::plain, tr("Playing the run on Redis…"), {});
+  });
+}
+
+void StepView::showRun(std::shared_ptr<const Run> run) {
+  scenario_ = desk_->scenario();
+  queued_.clear();
+  moment_.reset();
+  playhead_.pause();
+  referee_.open(scenario_);
+  branches_.open(std::move(run));
+}
+
+void StepView::adoptRun(int position) {
+  const std::shared_ptr<const Run> run = branches_.run();
+  if (!moment_ || moment_->run != run)
+    timeline_->setData(std::make_shared<TimelineData>(run), moment_ != nullptr);
+  branchChoice_->clear();
+  for (const Branches::Branch& branch : branches_.all()) {
+    branchChoice_->addItem(
+        branch.forkedAfter
+            ? tr("Branch %1, after step %2").arg(branchChoice_->count()).arg(*branch.forkedAfter)
+            : tr("The first run"));
+  }
+  branchChoice_->setCurrentIndex(branches_.currentIndex());
+  branchChoice_->setVisible(branchChoice_->count() > 1);
+  stage_->show();
+
+  Playhead::Beyond beyond = Playhead::Beyond::nothing;
+  if (!run->scene.over && !referee_.isActive()) beyond = Playhead::Beyond::moreSteps;
+  if (branches_.isScripted() && scenario_.concludes(*run)) beyond = Playhead::Beyond::anotherLesson;
+  playhead_.reset(static_cast<int>(run->moves.size()), position, beyond);
+  while (!queued_.empty() && !branches_.isBusy()) {
+    const auto pressed = std::move(queued_.front());
+    queued_.pop_front();
+    pressed();
+  }
+}
+
+void StepView::present() {
+  const std::shared_ptr<const Run> run = branches_.run();
+  stage_->setEnabled(run != nullptr);
+  if (!run || playhead_.position() > std::ssize(run->moves)) return;
+  if (!moment_ || moment_->run != run || moment_->position != playhead_.position()) {
+    moment_ = std::make_shared<Moment>(run, playhead_.position());
+  }
+  const Scene& scene = moment_->scene;
+  presentBanner();
+  deck_->present(moment_, [this](const Move& move) { return objectionTo(move); });
+  redis_->present(*moment_);
+  verdicts_->present(scene, scene.over ? std::optional(run->statuses()) : std::nullopt);
+  timeline_->placeCursor(moment_->position);
+  timeline_->revealWorker(moment_->mover());
+  log_->follow(run, moment_->endEvent);
+
+  const Move clock = clockMove();
+  const QString why = objectionTo(clock);
+  clock_->setText(clock.kind == MoveKind::end ? tr("End the run") : tr("Advance the clock"));
+  clock_->setEnabled(why.isEmpty());
+  const auto timer = scene.nextTimer();
+  const QString meaning = timer ? tr("To the next timer, at %1").arg(qt(timeText(*timer)))
+                                : tr("See whether a fresh worker can still acquire");
+  clock_->setToolTip(plainTip(why.isEmpty() ? meaning : why));
+  nextViolation_->setEnabled(!run->violations.empty());
+}
+
+void StepView::presentBanner() {
+  Commentary words = Commentary::of(*moment_, scenario_, branches_.isScripted());
+  QString aside = tr("%1 · step %2 of %3")
+                      .arg(qt(timeText(moment_->scene.now)))
+                      .arg(moment_->position)
+                      .arg(playhead_.length());
+  std::vector<Banner::Offer> offers;
+  if (referee_.isActive()) {
+    words = referee_.commentary(*moment_, words);
+    aside = referee_.standing(*moment_);
+    offers = words.tone == Tone::good ? std::vector{onwardOffer(*desk_, scenario_)}
+                                      : referee_.offers(moment_);
+  } else if (moment_->isLast() && branches_.isScripted() && scenario_.concludes(*moment_->run)) {
+    offers = {onwardOffer(*desk_, scenario_)};
+  } else if (moment_->isLast() && !moment_->run->caveats.failure.empty()) {
+    offers = {{"retry", tr("Try again"), [this] { showScenario(); }}};
+  }
+  banner_->say(words.tone, words.headline, words.body, aside, std::move(offers));
+}
+
+void StepView::presentTrouble(const QString& why) {
+  queued_.clear();
+  playhead_.pause();
+  if (branches_.run()) {
+    banner_->say(Tone::bad, tr("That move could not be made."),
+                 asSentence(why) + tr(" Nothing is lost: the next move starts fresh servers."), {},
+                 {{"retry", tr("Go on"), [this] { present(); }}});
+    return;
+  }
+  stage_->hide();
+  banner_->fail(tr("This scenario could not be stepped."), why,
+                {{"retry", tr("Try again"), [this] { showScenario(); }},
+                 {"toLive", tr("Go to Live"), [this] { emit desk_->liveRequested(); }}});
+}
+
+QString StepView::objectionTo(const Move& move) const {
+  const QString why = qt(locklab::objectionTo(move, moment_->scene));
+  return asSentence(why.isEmpty() ? referee_.objectionTo(move, *moment_) : why);
+}
+
+Move StepView::clockMove() const {
+  const bool ends = moment_->position > 0 && isAllowed({MoveKind::end}, moment_->scene);
+  return {ends ? MoveKind::end : MoveKind::advance};
+}
+
+void StepView::act(const Move& move) {
+  if (moment_ && branches_.isBusy()) {
+    queued_.emplace_back([this, move] { act(move); });
+  } else if (moment_ && objectionTo(move).isEmpty()) {
+    playhead_.pause();
+    branches_.act(moment_->position, move);
+  }
+}
+
+void StepView::advanceClock() {
+  if (moment_) act(clockMove());
+}
+
+void StepView::goBeyond() {
+  if (branches_.isBusy()) {
+    if (!playhead_.isPlaying()) queued_.emplace_back([this] { playhead_.next(); });
+  } else if (const auto move = TakingTurns().next(*moment_->run)) {
+    branches_.act(moment_->position, *move);
+  } else {
+    desk_->goOnFrom(scenario_);
+  }
+}
+
+void StepView::goToNextViolation() {
+  if (!moment_ || moment_->run->violations.empty()) return;
+  const Run& run = *moment_->run;
+  const auto later = run.violationsIn(moment_->endEvent, run.events.size());
+  playhead_.moveTo(run.events[(later.empty() ? run.violations.front() : later.front()).event].step);
+}
+
+std::vector<TimelineView*> StepView::timelines() const {
+  return moment_ ? std::vector{timeline_} : std::vector<TimelineView*>{};
+}
+
+Scenario StepView::scenarioToSave() const {
+  const bool asOpened = !moment_ || (branches_.isScripted() && !scenario_.adapted);
+  return asOpened ? scenario_ : scenarioOf(*moment_->run, scenario_);
+}
+
+}  // namespace locklab::ui

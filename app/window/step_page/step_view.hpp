@@ -1,0 +1,71 @@
+#pragma once
+
+#include <QComboBox>
+
+#include "common/command_log.hpp"
+#include "common/verdict_panel.hpp"
+#include "common/view.hpp"
+#include "step_page/branches.hpp"
+#include "step_page/redis_panel.hpp"
+#include "step_page/referee.hpp"
+#include "step_page/worker_deck.hpp"
+#include "timeline/timeline_view.hpp"
+
+namespace locklab::ui {
+
+/// Goes through a run move by move, and lets the user take it elsewhere.
+class StepView : public View {
+  Q_OBJECT
+
+ public:
+  explicit StepView(Desk& desk);
+
+  QWidget* makeControls() override { return makeTransport(playhead_); }
+  void showScenario() override;
+  bool isBusy() const override {
+    return branches_.isBusy() || referee_.isBusy() || !queued_.empty();
+  }
+  Playhead* playhead() override { return &playhead_; }
+  void goToNextViolation() override;
+  std::shared_ptr<const Run> finishedRun() const override { return branches_.run(); }
+  std::vector<TimelineView*> timelines() const override;
+
+  /// In place of the desk's scenario: a counterexample, or a trace.
+  void showRun(std::shared_ptr<const Run> run);
+  /// Does nothing if the move is not allowed at the cursor.
+  void act(const Move& move);
+  void advanceClock();
+  void toggleLog() { logToggle_->toggle(); }
+  /// The scenario as it should be saved: as it was opened, or with the moves made by hand.
+  Scenario scenarioToSave() const;
+
+ private:
+  QWidget* makeTimelinePanel();
+  void adoptRun(int position);
+  void present();
+  void presentBanner();
+  void presentTrouble(const QString& why);
+  void goBeyond();
+  QString objectionTo(const Move& move) const;
+  Move clockMove() const;
+
+  Scenario scenario_;
+  Playhead playhead_;
+  Branches branches_;
+  Referee referee_;
+  std::shared_ptr<const Moment> moment_;
+  std::deque<std::function<void()>> queued_;  ///< What was pressed while a move was being made.
+
+  WorkerDeck* deck_;
+  RedisPanel* redis_;
+  VerdictPanel* verdicts_ = new VerdictPanel;
+  TimelineView* timeline_;
+  CommandLog* log_;
+  QWidget* stage_ = nullptr;
+  QPushButton* clock_ = makeButton("advance", {}, "small");
+  QPushButton* nextViolation_ = makeButton("nextViolation", tr("Next violation"), "small");
+  QPushButton* logToggle_ = makeButton("showLog", tr("Log"), "small");
+  QComboBox* branchChoice_ = new QComboBox;
+};
+
+}  // namespace locklab::ui

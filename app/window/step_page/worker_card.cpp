@@ -1,0 +1,101 @@
+#include "step_page/worker_card.hpp"
+
+#include <QPainter>
+#include <algorithm>
+
+#include "story/wording.hpp"
+
+namespace locklab::ui {
+namespace {
+
+QPixmap badgeOf(WorkerId worker, const Look& look, double sharpness) {
+  const int size = look.px(28);
+  QPixmap badge(QSize(size, size) * sharpness);
+  badge.setDevicePixelRatio(sharpness);
+  badge.fill(Qt::transparent);
+  QPainter painter(&badge);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(look.colorOf(worker));
+  painter.drawEllipse(0, 0, size, size);
+  painter.setPen(look.colors().panel);
+  painter.setFont(look.font(14, true));
+  painter.drawText(QRect(0, 0, size, size), Qt::AlignCenter, qt(nameOf(worker)));
+  return badge;
+}
+
+}  // namespace
+
+WorkerCard::WorkerCard(const Look& look) : look_(&look), code_(new CodeView(look)) {
+  setProperty("role", "panel");
+  state_->setObjectName("state");
+  last_->setObjectName("last");
+  buttons_ = {makeButton("step", tr("Step"), "small"), makeButton("stall", tr("Stall"), "small"),
+              makeButton("crash", tr("Crash"), "small"), makeButton("error", tr("Error"), "small")};
+  QBoxLayout* buttons = row({}, 4);
+  for (std::size_t index = 0; index < buttons_.size(); ++index) {
+    buttons->addWidget(buttons_.at(index), 1);
+    connect(buttons_.at(index), &QPushButton::clicked, this,
+            [this, index] { emit moveChosen(moveOf(index)); });
+  }
+  holding(this,
+          column({row({badge_, {column({state_, why_}, 0), 1}}), {code_, 1}, last_, buttons}, 5), 7,
+          7);
+}
+
+Move WorkerCard::moveOf(std::size_t button) const {
+  const std::array kinds{MoveKind::step, stalled_ ? MoveKind::resume : MoveKind::stall,
+                         MoveKind::crash, MoveKind::fail};
+  return {kinds.at(button), worker_};
+}
+
+void WorkerCard::present(WorkerId worker, const Moment& moment, const Listing& listing,
+                         const Objector& objection) {
+  const WorkerView& view = moment.scene[worker];
+  worker_ = worker;
+  stalled_ = view.stalled;
+  setObjectName("card" + qt(nameOf(worker)));
+  badge_->setPixmap(badgeOf(worker, *look_, devicePixelRatioF()));
+  const StateWords words = stateOf(worker, moment.scene);
+  state_->setWholeText(qt(words.state));
+  why_->setWholeText(qt(words.why));
+
+  const bool broke = moment.mover() == worker && !moment.violations().empty();
+  presentCode(moment, listing, broke);
+  last_->setWholeText(view.last ? qt(describeInBrief(*view.last)) : tr("no command yet"));
+  if (view.last) last_->setToolTip(plainTip(qt(shortened(describeInFull(*view.last), 2000))));
+  last_->setEnabled(view.last != nullptr);
+  setTone(last_, broke ? Tone::bad : Tone::plain);
+
+  buttons_[1]->setText(stalled_ ? tr("Resume") : tr("Stall"));
+  const std::array meanings{tr("Send its next command"),
+                            stalled_ ? tr("Let it go on") : tr("Freeze it, as a long pause would"),
+                            tr("End it with no clean-up"), tr("Raise an error in its work")};
+  for (std::size_t index = 0; index < buttons_.size(); ++index) {
+    const QString why = objection(moveOf(index));
+    buttons_.at(index)->setEnabled(why.isEmpty());
+    buttons_.at(index)->setToolTip(plainTip(why.isEmpty() ? meanings.at(index) : why));
+    buttons_.at(index)->setAccessibleDescription(qt(nameOf(worker)));
+  }
+}
+
+// The mark is on what the worker will do next, but a command that has just broken something keeps
+// it.
+void WorkerCard::presentCode(const Moment& moment, const Listing& listing, bool broke) {
+  const WorkerView& view = moment.scene[worker_];
+  Site site = view.site;
+  for (std::size_t index = moment.firstEvent; broke && index < moment.endEvent; ++index) {
+    if (moment.run->events[index].isAction()) site = moment.run->events[index].site;
+  }
+  const Listing::Range range =
+      view.activity == Activity::absent ? Listing::Range{} : listing.statementAt(site);
+  const QColor usual = view.ended() ? look_->colors().faint : look_->colorOf(worker_);
+  std::vector<CodeView::Line> lines;
+  for (const Listing::Line& line : listing.lines())
+    lines.push_back({qt(line.text), line.isHeading});
+  for (int line = range.first; line < range.end; ++line)
+    lines[line].mark = broke ? look_->colors().bad : usual;
+  code_->setLines(std::move(lines));
+}
+
+}  // namespace locklab::ui

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "common/code_view.hpp"
+#include "common/widgets.hpp"
+#include "step_page/moment.hpp"
+
+namespace locklab::ui {
+
+/// Why a move may not be made now; empty if it may.
+using Objector = std::function<QString(const Move&)>;
+
+/// One worker: its state, its code, its last command, and what can be done to it.
+class WorkerCard : public QFrame {
+  Q_OBJECT
+
+ public:
+  explicit WorkerCard(const Look& look);
+
+  void present(WorkerId worker, const Moment& moment, const Listing& listing,
+               const Objector& objection);
+
+ signals:
+  void moveChosen(const locklab::Move& move);
+
+ private:
+  void presentCode(const Moment& moment, const Listing& listing, bool broke);
+  Move moveOf(std::size_t button) const;
+
+  const Look* look_;
+  WorkerId worker_ = WorkerId::nobody;
+  bool stalled_ = false;
+  QLabel* badge_ = new QLabel;
+  ElidedLabel* state_ = new ElidedLabel("strong");
+  ElidedLabel* why_ = new ElidedLabel("faint");
+  CodeView* code_;
+  ElidedLabel* last_ = new ElidedLabel("code");
+  std::array<QPushButton*, 4> buttons_{};
+};
+
+}  // namespace locklab::ui

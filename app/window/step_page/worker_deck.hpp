@@ -1,0 +1,36 @@
+#pragma once
+
+#include "common/text_table.hpp"
+#include "step_page/worker_card.hpp"
+
+namespace locklab::ui {
+
+/// A card for each worker or, where there are many, a list and the card of the one that is chosen.
+class WorkerDeck : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit WorkerDeck(const Look& look);
+
+  void present(const std::shared_ptr<const Moment>& moment, Objector objection);
+
+ signals:
+  void moveChosen(const locklab::Move& move);
+
+ private:
+  static constexpr int mostCards = 3;
+
+  void presentCards();
+  TableCell cellAt(int row, int column) const;
+
+  const Look* look_;
+  TextTable* list_;
+  QWidget* listPanel_;
+  std::array<WorkerCard*, mostCards> cards_{};
+  std::shared_ptr<const Moment> moment_;
+  Objector objection_;
+  std::optional<Listing> listing_;
+  WorkerId chosen_ = workerAt(0);
+};
+
+}  // namespace locklab::ui

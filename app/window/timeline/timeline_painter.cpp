@@ -1,0 +1,372 @@
+#include "timeline/timeline_painter.hpp"
+
+#include <cmath>
+
+#include "common/verdict_panel.hpp"
+#include "story/wording.hpp"
+#include "timeline/folding.hpp"
+
+namespace locklab::ui {
+namespace {
+
+using Sign = TimelineData::Sign;
+using Span = TimelineData::Span;
+
+constexpr int axisHeight = 18;
+
+/// 1, 2 or 5 times a power of ten.
+double roundInterval(double atLeast) {
+  const double power = std::pow(10, std::floor(std::log10(atLeast)));
+  for (const double factor : {1, 2, 5}) {
+    if (power * factor >= atLeast) return power * factor;
+  }
+  return power * 10;
+}
+
+}  // namespace
+
+LaneGeometry::LaneGeometry(const Look& look, QSizeF size, int workers, int scrolledTo)
+    : top(look.px(axisHeight)),
+      laneHeight(
+          std::clamp<double>((size.height() - top) / (workers + 2), look.px(16), look.px(64))),
+      firstWorker(scrolledTo),
+      visibleWorkers(
+          std::clamp(static_cast<int>((size.height() - top) / laneHeight + 0.01) - 2, 1, workers)) {
+  firstWorker = std::min(firstWorker, workers - visibleWorkers);
+}
+
+int LaneGeometry::heightFor(const Look& look, int workers, int laneHeight) {
+  return look.px(axisHeight) + (workers + 2) * look.px(laneHeight);
+}
+
+double LaneGeometry::workerY(WorkerId worker) const {
+  return lockY() + laneHeight * (1 + std::clamp<double>(indexOf(worker) - firstWorker, -0.5,
+                                                        visibleWorkers - 0.5));
+}
+
+WorkerId LaneGeometry::workerAtY(double y) const {
+  const auto lane = static_cast<int>(std::floor((y - top) / laneHeight)) - 1;
+  return lane >= 0 && lane < visibleWorkers ? workerAt(firstWorker + lane) : WorkerId::nobody;
+}
+
+TimelinePainter::TimelinePainter(QPainter& painter, const Look& look, const TimelineData& data,
+                                 const Viewport& view, const LaneGeometry& lanes)
+    : painter_(&painter),
+      look_(&look),
+      colors_(&look.colors()),
+      data_(&data),
+      view_(view),
+      lanes_(lanes),
+      labelled_(lanes.laneHeight >= look.px(26)) {}
+
+void TimelinePainter::paint(std::optional<double> cursor, bool fadeFuture) {
+  painter_->save();
+  painter_->setRenderHint(QPainter::Antialiasing);
+  paintLaneNames();
+  painter_->setClipRect(QRectF(view_.left, 0, view_.width, bottom()).toRect());
+  if (data_->parting) {
+    const double from = view_.pixelOf(*data_->parting - 0.5);
+    const QRectF band(from, lanes_.top, view_.pixelOf(*data_->parting + 0.5) - from,
+                      bottom() - lanes_.top);
+    painter_->fillRect(band.toAlignedRect(), look_->tint(colors_->accent));
+  }
+  paintAxis();
+  paintOverlaps();
+  for (int lane = 0; lane < lanes_.visibleWorkers; ++lane)
+    paintStretches(workerAt(lanes_.firstWorker + lane));
+  paintOwners();
+  paintFlags();
+  for (int lane = 0; lane < lanes_.visibleWorkers; ++lane)
+    paintDots(workerAt(lanes_.firstWorker + lane));
+  paintCounter();
+  if (cursor) {
+    // In Step the cursor stands just after its step, which it would otherwise cover.
+    const double x = view_.pixelOf(*cursor + (data_->isStepped() ? 0.5 : 0));
+    QColor veil = colors_->panel;
+    veil.setAlphaF(0.68F);
+    if (fadeFuture)
+      painter_->fillRect(
+          QRectF(QPointF(x, 0), QPointF(view_.left + view_.width, bottom())).toRect(), veil);
+    painter_->fillRect(QRectF(x - 1, lanes_.top, 2, bottom() - lanes_.top).toRect(), colors_->text);
+  }
+  painter_->restore();
+}
+
+void TimelinePainter::paintLaneNames() {
+  painter_->setFont(look_->font(lanes_.laneHeight < look_->px(20) ? 11 : 13, true));
+  const auto name = [&](const QString& text, double y, const QColor& color) {
+    write(text, 0, y, color, Qt::AlignLeft);
+    painter_->fillRect(QRectF(view_.left, y, view_.width, 1).toRect(), colors_->line);
+  };
+  name(tr("Lock"), lanes_.lockY(), colors_->text);
+  for (int lane = 0; lane < lanes_.visibleWorkers; ++lane) {
+    const WorkerId worker = workerAt(lanes_.firstWorker + lane);
+    name(qt(nameOf(worker)), markY(worker), look_->colorOf(worker));
+  }
+  name(tr("Counter"), lanes_.counterY(), colors_->text);
+}
+
+void TimelinePainter::paintAxis() {
+  painter_->setFont(look_->font(11));
+  double freeFrom = -TimelineData::stillOpen;
+  const auto tick = [&](double position, Instant time) {
+    const double x = view_.pixelOf(position);
+    if (x < freeFrom) return;
+    const QString text = qt(timeText(time));
+    painter_->fillRect(QRectF(x, 2, 1, bottom() - 2).toRect(), colors_->line);
+    freeFrom = x + widthOf(text) + look_->px(6);
+    if (freeFrom < view_.left + view_.width + look_->px(4)) {
+      write(text, x + look_->px(3), lanes_.top / 2, colors_->faint, Qt::AlignLeft);
+    }
+  };
+  if (data_->isStepped()) {
+    tick(0, {});
+    forEachCrowd(data_->ticks, view_, [&](auto crowd) {
+      const auto* const end = crowd.data() + crowd.size();
+      for (const auto* dot = crowd.data(); dot != end;) {
+        tick(dot->at, data_->run->events[dot->event].at);
+        dot = skipWhile(dot + 1, end,
+                        [&](const auto& each) { return view_.pixelOf(each.at) < freeFrom; });
+      }
+    });
+    return;
+  }
+  const double interval = roundInterval(look_->px(100) / view_.pixelsPerUnit());
+  for (auto count = std::llround(std::ceil(std::max(0.0, view_.first) / interval));
+       static_cast<double>(count) * interval <= view_.last; ++count) {
+    const double ms = static_cast<double>(count) * interval;
+    tick(ms, Instant{std::llround(ms * 1e6)});
+  }
+}
+
+void TimelinePainter::paintOverlaps() {
+  painter_->setFont(look_->font(11, true));
+  const QString label = failureOf(InvariantId::mutualExclusion);
+  forEachSpan(data_->overlaps, view_, [&](const Span& span, double) {
+    QRectF box = boxOf(span, 0, 0);
+    box.setTop(std::max(lanes_.workerY(span.worker) - lanes_.laneHeight / 2,
+                        lanes_.top + lanes_.laneHeight));
+    box.setBottom(std::min(lanes_.workerY(span.lastWorker) + lanes_.laneHeight / 2,
+                           bottom() - lanes_.laneHeight));
+    painter_->fillRect(box.toAlignedRect(), look_->tint(colors_->bad, 0.15));
+    painter_->fillRect(QRectF(box.topLeft(), QSizeF(1, box.height())).toAlignedRect(),
+                       colors_->bad);
+    // Over the axis's gap above the first lane, where no command's label goes.
+    if (box.width() > widthOf(label) && lanes_.laneHeight >= look_->px(34)) {
+      write(label, box.center().x(), box.top() + look_->px(2), colors_->bad);
+    }
+  });
+}
+
+void TimelinePainter::paintOwners() {
+  const double height = std::min<double>(look_->px(22), lanes_.laneHeight - 3);
+  painter_->setFont(look_->font(12, true));
+  const double roomForName = look_->px(22);
+  forEachSpan(data_->owners, view_, [&](const Span& span, double nextFrom) {
+    const QRectF box = boxOf(span, lanes_.lockY(), height);
+    if (box.width() < roomForName) {
+      painter_->fillRect(box.toAlignedRect(), look_->colorOf(span.worker));
+    } else {
+      painter_->setPen(Qt::NoPen);
+      painter_->setBrush(look_->colorOf(span.worker));
+      painter_->drawRoundedRect(box, 3, 3);
+      write(qt(nameOf(span.worker)), std::max(box.left(), view_.left) + look_->px(5),
+            lanes_.lockY(), colors_->panel, Qt::AlignLeft);
+    }
+    if (!span.expired || box.width() < roomForName) return;
+    const QString label = tr("expired");
+    const double needed = widthOf(label) + look_->px(8);
+    if (view_.pixelOf(nextFrom) - box.right() > needed) {
+      painter_->fillRect(QRectF(box.right() + 1, box.top(), needed - 2, height).toRect(),
+                         colors_->panel);
+      write(label, box.right() + look_->px(4), lanes_.lockY(), colors_->faint, Qt::AlignLeft);
+    } else if (box.width() > needed + roomForName) {
+      write(label, box.right() - look_->px(5), lanes_.lockY(), colors_->panel, Qt::AlignRight);
+    }
+  });
+}
+
+void TimelinePainter::paintStretches(WorkerId worker) {
+  const TimelineData::Lane& lane = data_->lanes[indexOf(worker)];
+  const double y = markY(worker);
+  const double height = std::min<double>(look_->px(14), lanes_.laneHeight - 4);
+  const QColor inside = look_->tint(look_->colorOf(worker), 0.32);
+  forEachSpan(lane.inside, view_, [&](const Span& span, double) {
+    painter_->fillRect(boxOf(span, y, height).toAlignedRect(), inside);
+  });
+  painter_->setFont(look_->font(11));
+  const QString label = tr("stalled");
+  forEachSpan(lane.stalls, view_, [&](const Span& span, double) {
+    const QRectF box = boxOf(span, y, height);
+    if (box.width() < look_->px(12)) {
+      painter_->fillRect(box.toAlignedRect(), look_->tint(colors_->faint, 0.45));
+      return;
+    }
+    painter_->setPen(QPen(colors_->faint, 1, Qt::DashLine));
+    painter_->setBrush(Qt::NoBrush);
+    painter_->drawRect(box);
+    if (box.width() > widthOf(label) + 4) {
+      painter_->fillRect(
+          QRectF(box.center().x() - widthOf(label) / 2 - 2, y - 1, widthOf(label) + 4, 3).toRect(),
+          colors_->panel);
+      write(label, box.center().x(), y, colors_->text);
+    }
+  });
+}
+
+void TimelinePainter::paintDots(WorkerId worker) {
+  const double y = markY(worker);
+  const QColor color = look_->colorOf(worker);
+  const double radius = std::min<double>(look_->px(6), lanes_.laneHeight / 4);
+  std::vector<std::span<const TimelineData::Dot>> crowds;
+  forEachCrowd(data_->lanes[indexOf(worker)].dots, view_,
+               [&](auto crowd) { crowds.push_back(crowd); });
+  // Round dots that touch say no more than ticks do, and take far longer to draw.
+  const bool sparse = static_cast<double>(crowds.size()) * radius * 4 < view_.width;
+  painter_->setFont(look_->mono(10));
+  std::array<double, 2> freeFrom{};
+  for (const auto crowd : crowds) {
+    const TimelineData::Dot& dot = crowd.front();
+    const double x = view_.pixelOf(dot.at);
+    if (crowd.size() > 1 || (!sparse && dot.sign < Sign::breaks)) {
+      const QRectF box(x - 1, y - radius * 0.7, view_.pixelOf(crowd.back().at) - x + 2,
+                       radius * 1.4);
+      painter_->fillRect(box.toRect(), crowd.size() == 1 && dot.sign == Sign::failed
+                                           ? look_->tint(color, 0.5)
+                                           : color);
+      continue;
+    }
+    paintDot({x, y}, dot.sign, color, radius);
+    if (!labelled_ || !sparse) continue;
+    const Event& event = data_->run->events[dot.event];
+    const QString fault = dot.sign == Sign::crash ? tr("crash") : tr("error");
+    const QString label = event.isAction() ? qt(tagOf(event)) : fault;
+    const double half = widthOf(label) / 2;
+    // Under the dot, or over it if its neighbour's label is in the way.
+    const bool over = x - half < freeFrom[0];
+    if (over && (x - half < freeFrom[1] || lanes_.laneHeight < look_->px(34))) continue;
+    freeFrom.at(over ? 1 : 0) = x + half + 2;
+    const QColor ink = dot.sign == Sign::failed ? colors_->faint : colors_->text;
+    write(label, x, y + (over ? -1 : 1) * (radius + look_->px(7)),
+          dot.sign == Sign::breaks ? colors_->bad : ink);
+  }
+}
+
+void TimelinePainter::paintDot(QPointF center, Sign sign, const QColor& color, double radius) {
+  const QPointF across(radius, 0);
+  const QPointF down(0, radius);
+  painter_->setPen(QPen(sign == Sign::breaks ? colors_->bad : color, 1.6));
+  painter_->setBrush(sign == Sign::done ? color : colors_->panel);
+  if (sign == Sign::breaks) {
+    painter_->setBrush(colors_->bad);
+    painter_->drawPolygon(QPolygonF(
+        {center - down * 1.2, center + across * 1.2, center + down * 1.2, center - across * 1.2}));
+  } else if (sign == Sign::crash) {
+    painter_->setPen(QPen(colors_->text, 2.2));
+    painter_->drawLine(center - across - down, center + across + down);
+    painter_->drawLine(center + across - down, center - across + down);
+  } else if (sign == Sign::error) {
+    painter_->drawPolygon(
+        QPolygonF({center - down, center + across + down, center - across + down}));
+  } else {
+    painter_->drawEllipse(center, radius - 0.8, radius - 0.8);
+  }
+}
+
+void TimelinePainter::paintCounter() {
+  painter_->setFont(look_->mono(11));
+  const double y = lanes_.counterY();
+  const double height = std::min<double>(look_->px(19), lanes_.laneHeight - 2);
+  double freeFrom = -TimelineData::stillOpen;
+  forEachCrowd(data_->counts, view_, [&](auto crowd) {
+    const double from = view_.pixelOf(crowd.front().at);
+    if (from >= freeFrom) {
+      painter_->fillRect(QRectF(from, y - 2, view_.pixelOf(crowd.back().at) - from + 1, 5).toRect(),
+                         colors_->faint);
+    }
+    const auto* const end = crowd.data() + crowd.size();
+    for (const auto* count = crowd.data(); count != end;) {
+      const bool wrong = count->value != count->acknowledged;
+      const QString text = wrong ? QString("%1≠%2").arg(count->value).arg(count->acknowledged)
+                                 : QString::number(count->value);
+      const double width = widthOf(text) + look_->px(9);
+      const double x = view_.pixelOf(count->at);
+      if (x - width / 2 >= freeFrom) {
+        painter_->setPen(wrong ? colors_->bad : colors_->faint);
+        painter_->setBrush(colors_->panel);
+        painter_->drawRoundedRect(QRectF(x - width / 2, y - height / 2, width, height), 3, 3);
+        write(text, x, y, wrong ? colors_->bad : colors_->text);
+        freeFrom = x + width / 2 + (data_->isStepped() ? 1 : look_->px(40));
+      }
+      count = skipWhile(count + 1, end, [&](const auto& each) {
+        return view_.pixelOf(each.at) - width / 2 < std::min(freeFrom, view_.left + view_.width);
+      });
+      if (x > view_.left + view_.width) break;
+    }
+  });
+}
+
+// However far the view is zoomed out, every violation leaves a mark on its pixel.
+void TimelinePainter::paintFlags() {
+  for (const auto& flags : data_->flags) {
+    int drawn = 0;
+    forEachCrowd(flags, view_, [&](auto crowd) {
+      const double x = view_.pixelOf(crowd.front().at);
+      const Violation& violation = data_->run->violations[crowd.front().violation];
+      const double y =
+          violation.invariant == InvariantId::noLostUpdate ? lanes_.counterY() : lanes_.lockY();
+      const double width = view_.pixelOf(crowd.back().at) - x;
+      if (!data_->isStepped() || crowd.size() > 1) {
+        painter_->fillRect(QRectF(x - 1, y - lanes_.laneHeight / 2, width + 3, 4).toRect(),
+                           colors_->bad);
+      }
+      constexpr int mostArrows = 100;
+      if (width < foldPixels && drawn++ < mostArrows) paintFlag(violation, x);
+    });
+  }
+}
+
+void TimelinePainter::paintFlag(const Violation& violation, double x) {
+  const double size = std::min<double>(look_->px(6), lanes_.laneHeight / 4);
+  const double barEdge = std::min<double>(look_->px(11), lanes_.laneHeight / 2);
+  painter_->setPen(Qt::NoPen);
+  painter_->setBrush(colors_->bad);
+  if (violation.invariant == InvariantId::noMisDelete) {
+    const double tip = lanes_.lockY() + barEdge;
+    const double tail = markY(data_->run->events[violation.event].worker);
+    painter_->fillRect(QRectF(x - 1, tip + size, 2, std::max(0.0, tail - tip - size)),
+                       colors_->bad);
+    painter_->drawPolygon(
+        QPolygonF({{x, tip - 2}, {x + size, tip + size * 1.3}, {x - size, tip + size * 1.3}}));
+  } else if (violation.invariant == InvariantId::noLostUpdate) {
+    const double tip = lanes_.counterY() - barEdge + 2;
+    painter_->drawPolygon(
+        QPolygonF({{x, tip}, {x + size * 0.8, tip - size}, {x - size * 0.8, tip - size}}));
+  } else if (violation.invariant == InvariantId::noStuckLock) {
+    painter_->setFont(look_->font(12, true));
+    const QString label = tr("✗ stuck for ever");
+    const double width = widthOf(label) + look_->px(10);
+    painter_->drawRoundedRect(QRectF(x - width, lanes_.lockY() - barEdge, width, 2 * barEdge), 3,
+                              3);
+    write(label, x - width / 2, lanes_.lockY(), colors_->panel);
+  }
+}
+
+QRectF TimelinePainter::boxOf(const Span& span, double y, double height) const {
+  const double from = view_.pixelOf(span.from);
+  const double to = view_.pixelOf(std::min(span.to, data_->end + (data_->isStepped() ? 0.5 : 0)));
+  return {from, y - height / 2, std::max(to - from, 1.0), height};
+}
+
+void TimelinePainter::write(const QString& text, double x, double y, const QColor& color,
+                            Qt::Alignment side) {
+  if (side != Qt::AlignLeft) x -= widthOf(text) / (side == Qt::AlignRight ? 1 : 2);
+  painter_->setPen(color);
+  painter_->drawText(QPointF(x, y + QFontMetricsF(painter_->font()).capHeight() / 2), text);
+}
+
+double TimelinePainter::widthOf(const QString& text) const {
+  return QFontMetricsF(painter_->font()).horizontalAdvance(text);
+}
+
+}  // namespace locklab::ui

@@ -1,0 +1,22 @@
+#include "workloads/counter.hpp"
+
+namespace locklab {
+
+Task<Outcome> count(
+  Lock& lock, int& left) {
+  Worker& me = lock.me;
+  Store db(lock, "counter");
+  Millis work = me.settings().work;
+  for (; left > 0; --left) {
+    Reply old = co_await db.read();
+    co_await me.sleep(work);
+    auto n = old.number() + 1;
+    Reply put = co_await db.write(n);
+    if (put.isNil())
+      co_return Outcome::refused;
+    me.acknowledge(n);
+  }
+  co_return Outcome::done;
+}
+
+}  // namespace locklab

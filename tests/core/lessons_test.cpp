@@ -1,0 +1,132 @@
+#include <algorithm>
+#include "base/embedded.hpp"
+#include "formats/course.hpp"
+#include "formats/scenario_file.hpp"
+#include "formats/setting_table.hpp"
+#include "live/runner.hpp"
+#include "story/narration.hpp"
+#include "support/lab_helpers.hpp"
+
+namespace locklab::test {
+namespace {
+
+Names lessonNames() {
+  Names names;
+  for (const Chapter& chapter : course()) {
+    for (const Scenario& lesson : chapter.lessons) {
+      if (!lesson.challenge) names.push_back(lesson.name);
+    }
+  }
+  return names;
+}
+
+Names linesOf(const Scenario& scenario) {
+  Names lines;
+  for (const Directive& directive : scenario.schedule) lines.push_back(directive.text);
+  return lines;
+}
+
+InvariantSet expectedOf(const Scenario& lesson) {
+  return lesson.expectation.value_or(Expectation{}).violated;
+}
+
+class Lesson : public testing::TestWithParam<std::string> {};
+
+TEST_P(Lesson, GivesItsVerdictAndTotals) {
+  const Scenario lesson = findScenario(GetParam());
+  const Expectation expected = lesson.expectation.value_or(Expectation{});
+  ASSERT_FALSE(expected.totals.empty());
+  const locklab::Run run = Runner(serverUnderTest(), std::nullopt).run(lesson);
+  EXPECT_EQ(run.notes(), Names{});
+  EXPECT_EQ(violatedNames(run.statuses()), namesOf(expected.violated));
+  EXPECT_EQ(run.verdict(), expected.violated.any() ? Verdict::violated : Verdict::holds);
+  for (const auto& [name, total] : expected.totals)
+    EXPECT_EQ(namedTotals(run.scene).at(name), total) << name;
+  for (int beat = 0; beat < std::ssize(lesson.schedule); ++beat) {
+    if (lesson.schedule[beat].say.empty()) continue;
+    EXPECT_GT(std::ranges::count(run.moves, beat, &PlayedMove::beat), 0)
+        << "line " << beat << " is never shown";
+  }
+}
+
+TEST_P(Lesson, NamesWhatIsBrokenAndWhatItsCureMends) {
+  const Scenario lesson = findScenario(GetParam());
+  EXPECT_THAT(lesson.question, testing::EndsWith("?"));
+  for (const std::string& name : namesOf(expectedOf(lesson)))
+    EXPECT_THAT(lesson.conclusion, HasSubstr(name));
+  if (lesson.cure.empty()) return;
+
+  const Scenario cure = findScenario(lesson.cure);
+  EXPECT_EQ(linesOf(cure), linesOf(lesson));
+  EXPECT_TRUE((expectedOf(cure) & ~expectedOf(lesson)).none());
+  const std::size_t cured = cure.conclusion.find("Cured:");
+  const std::size_t stillBroken = lowered(cure.conclusion).find("still broken");
+  ASSERT_LT(cured, stillBroken);
+  ASSERT_NE(stillBroken, std::string::npos);
+  for (const std::string& name : namesOf(expectedOf(lesson))) {
+    const bool mended = !expectedOf(cure)[indexOf(invariantNamed(name))];
+    EXPECT_THAT(mended ? cure.conclusion.substr(cured, stillBroken - cured)
+                       : cure.conclusion.substr(stillBroken),
+                HasSubstr(name));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Course, Lesson, testing::ValuesIn(lessonNames()),
+                         [](const auto& each) { return testName(each.param); });
+
+TEST(Course, ListsEveryScenarioFile) {
+  for (const auto& [name, text] : embeddedFiles()) {
+    if (!name.starts_with("scenarios/") || name.ends_with("course.toml")) continue;
+    EXPECT_EQ(messageOf([&] { findScenario(std::filesystem::path(name).stem().string()); }), "");
+  }
+}
+
+TEST(Course, DropsItsNarrationWhenASettingChanges) {
+  Scenario lesson = findScenario("ttl-mis-delete");
+  Settings settings = lesson.settings;
+  resettle(lesson, settings);
+  EXPECT_FALSE(lesson.conclusion.empty());
+  settings.lock = builtInLock("lua-release");
+  resettle(lesson, settings);
+  EXPECT_EQ(lesson.conclusion + lesson.question + lesson.schedule.at(6).say, "");
+}
+
+TEST(Violations, NameTheirWorkersAndSteps) {
+  Lab lab(serverUnderTest());
+  const auto sentences = [&](const char* lesson) {
+    return sentencesOf(playScenario(lab, findScenario(lesson)));
+  };
+  EXPECT_EQ(sentences("ttl-mis-delete"),
+            (Names{"A's DEL at step 10 removed the lock that B wrote at step 8: A's lease ran out "
+                   "at step 7.",
+                   "C went in at step 11 while B, who went in at step 8, was still inside: A "
+                   "deleted B's lock at step 10.",
+                   "C read 1 at step 13 and wrote 2 at step 16, over the 2 that B wrote at step "
+                   "15: the counter is 2 after 3 acknowledged writes."}));
+  EXPECT_THAT(sentences("setnx-wrong-release").at(0),
+              testing::EndsWith(": B had not won the lock."));
+  EXPECT_THAT(sentences("get-then-set").at(0),
+              testing::EndsWith(": B wrote over A's lock at step 5."));
+  EXPECT_THAT(sentences("mutex-two-hosts").at(0),
+              testing::EndsWith(": each holds the mutex of a different host."));
+  EXPECT_THAT(sentences("holder-dies").at(0),
+              testing::StartsWith("A took the lock at step 1 and crashed at step 2"));
+}
+
+TEST(Narration, SaysWhatEachMoveDid) {
+  Lab lab(serverUnderTest());
+  const locklab::Run run = playScenario(lab, findScenario("fencing-refuses"));
+  Names told;
+  for (std::size_t move = 0; move < run.moves.size(); ++move) {
+    told.push_back(narrate(run, move, run.sceneAfter(run.eventsAfter(move)).ledger));
+  }
+  EXPECT_THAT(
+      told, testing::IsSupersetOf(
+                {"A's script returns 1: it has the lock.",
+                 "The clock moves on to 251 ms: A's lease has run out.", "B deletes its own lock.",
+                 "The store refuses A's write: it has seen a higher fence number.",
+                 "A's script returns 0: it deletes nothing."}));
+}
+
+}  // namespace
+}  // namespace locklab::test

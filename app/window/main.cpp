@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QLoggingCategory>
 #include <QRegularExpression>
 #include <QScreen>
 #include <QSettings>
@@ -79,6 +80,8 @@ int runProgram(int argc, char** argv) {
   if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
     if (unseen) {
       qputenv("QT_QPA_PLATFORM", "offscreen");
+      // Qt remarks on what a real screen would have; none of it matters to a picture.
+      QLoggingCategory::setFilterRules("default.warning=false");
     } else if (qEnvironmentVariableIsEmpty("DISPLAY") &&
                qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
       throw LabError("there is no display to open the window on; locklab-cli needs none");

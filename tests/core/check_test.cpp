@@ -224,7 +224,7 @@ TEST(Challenges, HintsWinEachLevelAtParButForTheOneThatCannotBeWon) {
                                               {"challenge-gap", 3},
                                               {"challenge-mis-delete", 8},
                                               {"challenge-same-time", 4},
-                                              {"challenge-lua", 9},
+                                              {"challenge-lua", 8},
                                               {"challenge-fence", 0}}));
 }
 

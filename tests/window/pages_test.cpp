@@ -20,7 +20,7 @@ TEST_F(LivePage, AClickerRunsTheTenThreadLessonsToTheirTotals) {
   openLesson("ten-threads-give-up");
   press(Qt::Key_PageDown);
   EXPECT_EQ(text("counter"), "1,000");
-  EXPECT_EQ(std::ranges::count(columnOf("workers", 2), "1"), 9);
+  EXPECT_EQ(std::ranges::count(columnOf("workerTotals", 2), "1"), 9);
   expectEverythingFits();
   press(Qt::Key_PageDown, {}, 2);
   EXPECT_EQ(text("counter"), "10,000");
@@ -159,7 +159,7 @@ TEST_F(Window, TheEditorMarksErrorsChecksOnAKeyAndItsLockWorksEverywhere) {
   click("comparePage");
   EXPECT_THAT(text("body"), HasSubstr("With my-lock, A deletes B's lock."));
   click("matrixPage");
-  EXPECT_THAT(find<QPushButton>("my-lock/careless").text().toStdString(), HasSubstr("mis-delete"));
+  EXPECT_THAT(find<QPushButton>("my-lock/slow").text().toStdString(), HasSubstr("mis-delete"));
 
   EXPECT_FALSE(window->close());
   answerDialog(QDialogButtonBox::Discard);

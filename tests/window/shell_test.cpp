@@ -62,7 +62,7 @@ TEST_F(Window, TheTimelineExportsAsSvgAndPng) {
   trigger("exportPng");
   answerFileDialog(folder.file("t.png"));
   const QSvgRenderer svg(ui::qt(folder.file("t.svg")));
-  EXPECT_EQ(QImage(ui::qt(folder.file("t.png"))).size(), svg.defaultSize() * 2);
+  EXPECT_EQ(QImage(ui::qt(folder.file("t.png"))).size(), svg.viewBox().size() * 2);
   EXPECT_THAT(readFile(folder.file("t.svg"), mebibyte),
               testing::AllOf(HasSubstr(">stalled<"), HasSubstr(">DEL<")));
 }

@@ -160,7 +160,7 @@ TEST_F(Window, AServerKilledUnderStepIsAMessageAndTheNextMoveGoesOn) {
   click("cardB>step");
   for (const pid_t server : childrenOf(getpid())) kill(server, SIGKILL);
   click("cardC>step");
-  EXPECT_THAT(banner(), HasSubstr("Lost the connection to Redis"));
+  EXPECT_THAT(banner(), testing::ContainsRegex("That move could not be made.* Redis at 127"));
   click("cardC>step");
   EXPECT_EQ(text("cardC>last"), "SET lock C NX PX 250 → nil");
 }

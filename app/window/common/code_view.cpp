@@ -46,7 +46,11 @@ void CodeView::arrange() {
            look_->px(5);
   };
   const int room = width() - verticalScrollBar()->sizeHint().width();
-  for (typeSize_ = largest; typeSize_ > smallest && needed() > room;) --typeSize_;
+  const auto markedLines = static_cast<int>(std::ranges::count_if(lines_, isMarked));
+  const auto fits = [&] {
+    return needed() <= room && markedLines * lineHeight() <= viewport()->height();
+  };
+  for (typeSize_ = largest; typeSize_ > smallest && !fits();) --typeSize_;
 
   // It scrolls by whole lines, so that none is cut in half at the top.
   const int visible = std::max(1, viewport()->height() / lineHeight());

@@ -159,6 +159,7 @@ void CompareView::adopt(const std::shared_ptr<const Result>& result,
                 });
   jobs_.dispose(std::move(old));
   stage_->setVisible(result != nullptr);
+  diffChoice_->setVisible(diffChoice_->count() > 1);
   presentDiff();
   const Alignment* alignment = result && result->alignment ? &*result->alignment : nullptr;
   const int length = alignment != nullptr ? static_cast<int>(alignment->length()) : 0;

@@ -23,7 +23,7 @@ LiveView::LiveView(Desk& desk)
                                      "error-rate", "faults"}})),
       timeline_(new TimelineView(desk.look)),
       violations_(new TextTable("violations", desk.look)),
-      workers_(new TextTable("workers", desk.look)),
+      workers_(new TextTable("workerTotals", desk.look)),
       counterPlot_(new CounterPlot(desk.look)),
       waitPlot_(new WaitPlot(desk.look)),
       log_(new CommandLog(desk.look)) {

@@ -20,10 +20,10 @@ void saveScreenshot(MainWindow& window, const Screenshot& wanted) {
   const QObject listener;
   QObject::connect(&window.files(), &Files::failed, &listener,
                    [&](const QString&, const QString& why) { failure = why; });
-  window.show();
   window.files().open(wanted.subject);
   settle(window);
   if (!failure.isEmpty()) throw InputError(failure.toStdString());
+  window.show();
   if (wanted.page) window.showPage(*wanted.page);
   if (!window.isBusy() && !window.view().finishedRun()) window.view().start();
   settle(window);

@@ -48,6 +48,10 @@ void Sidebar::mark(const QString& name) {
   }
 }
 
+void Sidebar::showEvent(QShowEvent* /*event*/) {
+  list_->scrollToItem(list_->currentItem(), QAbstractItemView::PositionAtCenter);
+}
+
 QString Sidebar::neighbour(int direction) const {
   for (int row = list_->currentRow() + direction; row >= 0 && row < list_->count();
        row += direction) {

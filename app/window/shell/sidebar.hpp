@@ -21,6 +21,9 @@ class Sidebar : public QFrame {
  signals:
   void lessonChosen(const QString& name);
 
+ protected:
+  void showEvent(QShowEvent* event) override;
+
  private:
   QListWidget* list_ = new QListWidget;
 };

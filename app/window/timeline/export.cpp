@@ -37,6 +37,7 @@ QByteArray timelinePicture(const std::vector<TimelineView*>& timelines, const Lo
   if (format == PictureFormat::svg) {
     QSvgGenerator svg;
     svg.setOutputDevice(&bytes);
+    svg.setResolution(96);  // As browsers and slides reckon a pixel.
     svg.setSize(size);
     svg.setViewBox(QRect({}, size));
     svg.setTitle(TimelineView::tr("A Lock Lab timeline"));

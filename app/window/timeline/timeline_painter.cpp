@@ -148,10 +148,10 @@ void TimelinePainter::paintOverlaps() {
                         lanes_.top + lanes_.laneHeight));
     box.setBottom(std::min(lanes_.workerY(span.lastWorker) + lanes_.laneHeight / 2,
                            bottom() - lanes_.laneHeight));
-    painter_->fillRect(box.toAlignedRect(), look_->tint(colors_->bad, 0.15));
-    painter_->fillRect(QRectF(box.topLeft(), QSizeF(1, box.height())).toAlignedRect(),
-                       colors_->bad);
-    // Over the axis's gap above the first lane, where no command's label goes.
+    painter_->fillRect(box.toAlignedRect(), look_->tint(colors_->bad, 0.18));
+    if (box.width() > look_->px(12))
+      painter_->fillRect(QRectF(box.topLeft(), QSizeF(1, box.height())).toRect(), colors_->bad);
+    // At the top edge, which is between two lanes and so clear of their tags.
     if (box.width() > widthOf(label) && lanes_.laneHeight >= look_->px(34)) {
       write(label, box.center().x(), box.top() + look_->px(2), colors_->bad);
     }
@@ -199,7 +199,8 @@ void TimelinePainter::paintStretches(WorkerId worker) {
   forEachSpan(lane.stalls, view_, [&](const Span& span, double) {
     const QRectF box = boxOf(span, y, height);
     if (box.width() < look_->px(12)) {
-      painter_->fillRect(box.toAlignedRect(), look_->tint(colors_->faint, 0.45));
+      painter_->fillRect(boxOf(span, y, height / 2).toAlignedRect(),
+                         look_->tint(colors_->faint, 0.3));
       return;
     }
     painter_->setPen(QPen(colors_->faint, 1, Qt::DashLine));
@@ -217,39 +218,56 @@ void TimelinePainter::paintStretches(WorkerId worker) {
 void TimelinePainter::paintDots(WorkerId worker) {
   const double y = markY(worker);
   const QColor color = look_->colorOf(worker);
+  const QColor muted = look_->tint(color, 0.6);
   const double radius = std::min<double>(look_->px(6), lanes_.laneHeight / 4);
-  std::vector<std::span<const TimelineData::Dot>> crowds;
-  forEachCrowd(data_->lanes[indexOf(worker)].dots, view_,
-               [&](auto crowd) { crowds.push_back(crowd); });
-  // Round dots that touch say no more than ticks do, and take far longer to draw.
-  const bool sparse = static_cast<double>(crowds.size()) * radius * 4 < view_.width;
+  const auto& dots = data_->lanes[indexOf(worker)].dots;
+  const double elbowRoom = 2.5 * radius / view_.pixelsPerUnit();
   painter_->setFont(look_->mono(10));
   std::array<double, 2> freeFrom{};
-  for (const auto crowd : crowds) {
-    const TimelineData::Dot& dot = crowd.front();
-    const double x = view_.pixelOf(dot.at);
-    if (crowd.size() > 1 || (!sparse && dot.sign < Sign::breaks)) {
-      const QRectF box(x - 1, y - radius * 0.7, view_.pixelOf(crowd.back().at) - x + 2,
-                       radius * 1.4);
-      painter_->fillRect(box.toRect(), crowd.size() == 1 && dot.sign == Sign::failed
-                                           ? look_->tint(color, 0.5)
-                                           : color);
-      continue;
+  forEachCrowd(dots, view_, [&](auto crowd) {
+    const TimelineData::Dot* dot = crowd.data();
+    const double x = view_.pixelOf(dot->at);
+    const double roomBefore = dot == dots.data() ? TimelineData::stillOpen : dot->at - dot[-1].at;
+    const double roomAfter = dot == &dots.back() ? TimelineData::stillOpen : dot[1].at - dot->at;
+    // Round dots that touch say no more than ticks do, and take far longer to draw.
+    if (crowd.size() > 1 ||
+        (std::min(roomBefore, roomAfter) < elbowRoom && dot->sign < Sign::breaks)) {
+      const double reach = crowd.size() > 1 ? radius / 3 : radius * 0.7;
+      const QRectF box(x - 1, y - reach, view_.pixelOf(crowd.back().at) - x + 2, 2 * reach);
+      painter_->fillRect(box.toRect(),
+                         crowd.size() == 1 && dot->sign != Sign::failed ? color : muted);
+      return;
     }
-    paintDot({x, y}, dot.sign, color, radius);
-    if (!labelled_ || !sparse) continue;
-    const Event& event = data_->run->events[dot.event];
-    const QString fault = dot.sign == Sign::crash ? tr("crash") : tr("error");
-    const QString label = event.isAction() ? qt(tagOf(event)) : fault;
-    const double half = widthOf(label) / 2;
-    // Under the dot, or over it if its neighbour's label is in the way.
-    const bool over = x - half < freeFrom[0];
-    if (over && (x - half < freeFrom[1] || lanes_.laneHeight < look_->px(34))) continue;
-    freeFrom.at(over ? 1 : 0) = x + half + 2;
-    const QColor ink = dot.sign == Sign::failed ? colors_->faint : colors_->text;
-    write(label, x, y + (over ? -1 : 1) * (radius + look_->px(7)),
-          dot.sign == Sign::breaks ? colors_->bad : ink);
+    paintDot({x, y}, dot->sign, color, radius);
+    paintTag(*dot, {x, y}, radius, roomAfter * view_.pixelsPerUnit(), freeFrom);
+  });
+}
+
+// Under the dot; over it if its neighbour's tag is in the way; beside it in a lane too low for
+// either.
+void TimelinePainter::paintTag(const TimelineData::Dot& dot, QPointF center, double radius,
+                               double roomAfter, std::array<double, 2>& freeFrom) {
+  const double leastRoom = look_->px(data_->isStepped() ? 18 : 60);
+  if (roomAfter < leastRoom && dot.sign != Sign::breaks) return;
+  const Event& event = data_->run->events[dot.event];
+  const QString fault = dot.sign == Sign::crash ? tr("crash") : tr("error");
+  const QString tag = event.isAction() ? qt(tagOf(event)) : fault;
+  QColor ink = dot.sign == Sign::failed ? colors_->faint : colors_->text;
+  if (dot.sign == Sign::breaks) ink = colors_->bad;
+  const double width = widthOf(tag);
+  if (!labelled_) {
+    const auto& stalls = data_->lanes[indexOf(event.worker)].stalls;
+    const auto stall = std::ranges::lower_bound(stalls, dot.at, {}, &Span::from);
+    if (stall != stalls.end())
+      roomAfter = std::min(roomAfter, (stall->from - dot.at) * view_.pixelsPerUnit() + radius);
+    if (roomAfter > width + 2 * radius + 4)
+      write(tag, center.x() + radius + 3, center.y(), ink, Qt::AlignLeft);
+    return;
   }
+  const bool over = center.x() - width / 2 < freeFrom[0];
+  if (over && (center.x() - width / 2 < freeFrom[1] || lanes_.laneHeight < look_->px(34))) return;
+  freeFrom.at(over ? 1 : 0) = center.x() + width / 2 + 2;
+  write(tag, center.x(), center.y() + (over ? -1 : 1) * (radius + look_->px(7)), ink);
 }
 
 void TimelinePainter::paintDot(QPointF center, Sign sign, const QColor& color, double radius) {
@@ -333,8 +351,9 @@ void TimelinePainter::paintFlag(const Violation& violation, double x) {
   painter_->setBrush(colors_->bad);
   if (violation.invariant == InvariantId::noMisDelete) {
     const double tip = lanes_.lockY() + barEdge;
+    const double stroke = labelled_ || data_->isStepped() ? 2 : 1;
     const double tail = markY(data_->run->events[violation.event].worker);
-    painter_->fillRect(QRectF(x - 1, tip + size, 2, std::max(0.0, tail - tip - size)),
+    painter_->fillRect(QRectF(x - stroke / 2, tip + size, stroke, std::max(0.0, tail - tip - size)),
                        colors_->bad);
     painter_->drawPolygon(
         QPolygonF({{x, tip - 2}, {x + size, tip + size * 1.3}, {x - size, tip + size * 1.3}}));

@@ -9,6 +9,7 @@
 #include "check/search.hpp"
 #include "code/lock.hpp"
 #include "formats/setting_table.hpp"
+#include "step/player.hpp"
 
 namespace locklab {
 namespace {
@@ -98,6 +99,10 @@ CheckResult check(CheckLabs& labs, const Settings& settings, FaultBudget budget,
   } else if (!found.anyoneEntered) {
     result.notes.emplace_back(
         "No schedule lets any worker acquire the lock, so nothing is shown to hold.");
+    Settings alone = result.settings;
+    alone.workers = alone.rounds = 1;
+    alone.wait = {};
+    result.notes.push_back(firstFailedAttempt(playScenario(lab, {.settings = alone})));
   }
   if (!found.firstRedisError.empty()) result.notes.push_back(found.firstRedisError);
   for (const Invariant& rule : invariants()) {

@@ -11,7 +11,7 @@ using Path = WorkerGraph::Path;
 
 std::vector<const WorkerGraph::Input*> inputsOf(const Path* path) {
   std::vector<const WorkerGraph::Input*> inputs;
-  for (; path != nullptr; path = path->before.get()) inputs.push_back(&path->input);
+  for (; path != nullptr; path = path->before) inputs.push_back(&path->input);
   std::ranges::reverse(inputs);
   return inputs;
 }
@@ -32,18 +32,18 @@ const WorkerGraph::Edge& WorkerGraph::follow(NodeId from, const Input& input) {
   if (const auto known = edges_.find(key); known != edges_.end()) return *known->second;
   const Node& node = (*this)[from];
   auto edge =
-      std::make_unique<Edge>(explore(node.kin, std::make_shared<Path>(Path{node.path, input})));
+      std::make_unique<Edge>(explore(node.kin, &paths_.emplace_back(Path{node.path, input})));
   bytes_ += 2 * key.second.size() + 512;
   return *(edges_[std::move(key)] = std::move(edge));
 }
 
-WorkerGraph::Edge WorkerGraph::explore(WorkerId kin, std::shared_ptr<const Path> path) {
+WorkerGraph::Edge WorkerGraph::explore(WorkerId kin, const Path* path) {
   const std::string token = reductions_.symmetry ? markedToken(selfIndex) : nameOf(kin);
   Worker worker(*settings_, {kin, settings_->hostOf(kin), token});
   worker.keepHistory();
   worker.start(countUp(worker));
   std::string wholeHistory;
-  for (const Input* input : inputsOf(path.get())) {
+  for (const Input* input : inputsOf(path)) {
     worker.marks().clear();
     if (!reductions_.condensing) wholeHistory += textOf(*input);
     if (*input) {
@@ -52,9 +52,7 @@ WorkerGraph::Edge WorkerGraph::explore(WorkerId kin, std::shared_ptr<const Path>
       worker.fail();
     }
   }
-  Node node{nameOf(kin) + " ",  kin,
-            std::move(path),    worker.ended(),
-            worker.request(),   worker.waitingEvent(),
+  Node node{nameOf(kin) + " ",  kin, path, worker.ended(), worker.request(), worker.waitingEvent(),
             worker.mutexEvent()};
   node.identity += node.ended ? "ended" : worker.history() + wholeHistory;
   return {intern(std::move(node)), std::move(worker.marks())};
@@ -65,12 +63,12 @@ NodeId WorkerGraph::renamed(NodeId id, const Renaming& renaming) {
   if (const auto known = ids_.find(renaming.applied(old.identity)); known != ids_.end()) {
     return known->second;
   }
-  std::shared_ptr<const Path> path;
-  for (const Input* input : inputsOf(old.path.get())) {
-    path = std::make_shared<Path>(Path{path, *input ? Input(renaming.applied(**input)) : Input()});
+  const Path* path = nullptr;
+  for (const Input* input : inputsOf(old.path)) {
+    path = &paths_.emplace_back(Path{path, *input ? Input(renaming.applied(**input)) : Input()});
     bytes_ += 2 * sizeof(Path);
   }
-  return explore(old.kin, std::move(path)).to;
+  return explore(old.kin, path).to;
 }
 
 NodeId WorkerGraph::intern(Node node) {

@@ -20,14 +20,14 @@ class WorkerGraph {
   using Input = std::optional<Reply>;
 
   struct Path {
-    std::shared_ptr<const Path> before;
+    const Path* before = nullptr;
     Input input;
   };
 
   struct Node {
     std::string identity;
     WorkerId kin = WorkerId::nobody;  ///< The first worker that runs exactly this code.
-    std::shared_ptr<const Path> path;
+    const Path* path = nullptr;
     bool ended = false;
     Request request;
     Event waiting;
@@ -50,11 +50,12 @@ class WorkerGraph {
   std::size_t bytes() const { return bytes_; }
 
  private:
-  Edge explore(WorkerId kin, std::shared_ptr<const Path> path);
+  Edge explore(WorkerId kin, const Path* path);
   NodeId intern(Node node);
 
   const Settings* settings_;
   Reductions reductions_;
+  std::deque<Path> paths_;
   std::deque<Node> nodes_;
   absl::flat_hash_map<std::string, NodeId> ids_;
   absl::flat_hash_map<std::pair<NodeId, std::string>, std::unique_ptr<Edge>> edges_;

@@ -90,7 +90,7 @@ class Worker {
   /// matters. The checker can then treat workers that got here by different roads as one.
   template <class Summarize>
   void condense(std::size_t since, const Summarize& summary) {
-    if (keepsHistory_) history_.replace(since, std::string::npos, "(" + summary() + ")");
+    if (keepsHistory_) history_.erase(since).append("(").append(summary()).append(")");
   }
   int acquisitions() const { return acquisitions_; }
 

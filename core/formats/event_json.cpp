@@ -29,8 +29,8 @@ template <class Enum, std::size_t Count>
 Enum valueIn(const std::array<const char*, Count>& names, const Json& json, const char* key) {
   const auto& name = json.at(key).get_ref<const std::string&>();
   const auto found = std::ranges::find(names, name);
-  if (found == names.end()) throw InputError(unknownName(key, name, {names.begin(), names.end()}));
-  return static_cast<Enum>(found - names.begin());
+  if (found != names.end()) return static_cast<Enum>(found - names.begin());
+  return static_cast<Enum>(choose(key, name, {names.begin(), names.end()}));
 }
 
 Json replyJson(const Reply& reply) {
@@ -76,7 +76,7 @@ std::int64_t largestAmount(const Event& event) {
   if (event.isAboutKey()) return serverCount - 1;
   const bool isHost =
       event.kind >= EventKind::awaitsMutex && event.kind <= EventKind::mutexUnlocked;
-  return isHost ? 500 : 1'000'000'000;
+  return isHost ? indexOf(WorkerId::last) : 2 * longestTtl.count();
 }
 
 }  // namespace

@@ -27,7 +27,8 @@ class Words {
   bool take(std::string_view phrase) {
     std::size_t at = at_;
     for (const std::string_view word : split(phrase, ' ')) {
-      if (at == words_.size() || !sameIgnoringCase(words_[at++], word)) return false;
+      if (at == words_.size() || !sameIgnoringCase(words_[at], word)) return false;
+      ++at;
     }
     at_ = at;
     return true;

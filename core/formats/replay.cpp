@@ -32,7 +32,7 @@ std::string partingAt(const Event* recorded, const Event* now) {
                             : fmt::format("{}: {}", nameOf(event->worker), describe(*event));
   };
   return fmt::format(
-      "the replay parts from the trace at {}: the trace has \"{}\", and now it is \"{}\"",
+      R"(the replay parts from the trace at {}: the trace has "{}", and now it is "{}")",
       momentOf(now != nullptr ? *now : *recorded), shown(recorded), shown(now));
 }
 

@@ -47,7 +47,8 @@ constexpr double dayMs = 86'400'000;
 constexpr std::int64_t mostIncrements = 1'000'000;
 
 constexpr std::array settingTable{
-    plain<&Settings::workers>("workers", "Workers; in Live each is a thread", 1, 500),
+    plain<&Settings::workers>("workers", "Workers; in Live each is a thread", 1,
+                              indexOf(WorkerId::last) + 1),
     plain<&Settings::rounds>("rounds", "Times that each worker takes the lock", 1, mostIncrements),
     plain<&Settings::increments>("increments", "Increments in each round", 1, mostIncrements),
     plain<&Settings::lease>("lease-ms", "The lock key's time to live", 1, dayMs),

@@ -63,7 +63,7 @@ std::string Evidence::at(std::size_t index) {
 
 Explanation Evidence::conclude(std::string headline, std::string sentence) {
   std::ranges::sort(cited_);
-  cited_.erase(std::unique(cited_.begin(), cited_.end()), cited_.end());
+  cited_.erase(std::ranges::unique(cited_).begin(), cited_.end());
   return {std::move(headline), std::move(sentence), cited_};
 }
 

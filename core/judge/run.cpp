@@ -46,6 +46,22 @@ std::string redisErrorIn(const Event& event) {
                                event.exchange->reply.text));
 }
 
+std::string firstFailedAttempt(const Run& run) {
+  const auto turnsAway = [](const Event& event) {
+    return event.kind == EventKind::slept || event.kind == EventKind::gaveUp;
+  };
+  const auto failed = std::ranges::find_if(run.events, turnsAway);
+  if (failed == run.events.end()) return {};
+  Names sent;
+  for (const Event& event : std::ranges::subrange(run.events.begin(), failed)) {
+    if (event.kind != EventKind::command || event.worker != failed->worker) continue;
+    sent.push_back(shortened(event.exchange->command.brief(), 60) + " → " +
+                   shortened(printable(event.exchange->reply.asText()), 60));
+  }
+  return "The first attempt that failed was: " + joined(sent, "; ") +
+         ". Compare the replies with each step's need.";
+}
+
 void Run::append(Event event) {
   if (events.size() == mostEvents) {
     throw LabError(fmt::format("the run reached the limit of {} events", grouped(mostEvents)));
@@ -66,6 +82,7 @@ Scene Run::sceneAfter(std::size_t eventCount) const {
 
 std::vector<Move> Run::schedule() const {
   std::vector<Move> plain;
+  plain.reserve(moves.size());
   for (const PlayedMove& played : moves) plain.push_back(played.move);
   return plain;
 }
@@ -99,7 +116,9 @@ Names Run::notes() const {
     all.emplace_back("The run has not been played to its end.");
   } else if (isVacuous(*this)) {
     all.emplace_back("No worker ever acquired the lock, so this run shows nothing to hold.");
+    if (!settings.lock->isBuiltIn()) all.push_back(firstFailedAttempt(*this));
   }
+  std::erase(all, "");
   return all;
 }
 

@@ -63,6 +63,9 @@ struct Run {
   std::string firstRedisError;
 };
 
+/// "The first attempt ended at SET … → OK.", to show an author which `need` was never met.
+std::string firstFailedAttempt(const Run& run);
+
 /// "Redis answered SET with: ERR syntax error", or empty if the event is no such reply.
 std::string redisErrorIn(const Event& event);
 

@@ -139,7 +139,7 @@ void Scene::applyToKeys(const Event& event) {
   if (!onlyTtl) key->writer = event.worker;
   key->state = event.key;
   key->deadline.reset();
-  if (event.key->ttl) key->deadline = now + *event.key->ttl;
+  if (const auto ttl = event.key->ttl) key->deadline = now + *ttl;
 }
 
 WorkerId Scene::blockerOf(WorkerId worker) const {

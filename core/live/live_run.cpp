@@ -71,7 +71,8 @@ class LiveRun {
 
     Caveats caveats = merger_.caveats();
     caveats.failure = failure_;
-    caveats.doubted |= doubted_;
+    caveats.doubted |= own_.doubted;
+    std::ranges::copy(own_.notes, std::back_inserter(caveats.notes));
     for (const LiveWorker& worker : workers_) {
       if (failure_.empty())
         std::ranges::move(worker.missedFaults(), std::back_inserter(caveats.notes));
@@ -125,18 +126,27 @@ class LiveRun {
     std::vector<Event> last;
     const bool mutexHeld = std::ranges::any_of(workers_, &LiveWorker::holdsMutex);
     if (!stopped && (servers_.runOutTimers() || mutexHeld)) {
-      const Event probed = probe(hand.errand(), mutexHeld);
-      // A deadline kept in a value may yet pass, and the wall clock cannot be wound forward.
-      if (probed.amount == 0 && settings_.lock->traits.readsClock) {
-        doubted_.set(indexOf(InvariantId::noStuckLock));
-      } else {
-        last.push_back(probed);
-      }
+      if (const auto probed = probeLock(hand, mutexHeld)) last.push_back(*probed);
     }
     last.push_back(audit(hand.errand()));
     for (Event& event : last) event.at = Clock::now() - origin_;
     deliver(std::move(last));
     servers_.clear();
+  }
+
+  /// A deadline kept in a value has to be waited for, as the wall clock cannot be wound forward.
+  std::optional<Event> probeLock(LabHand& hand, bool mutexHeld) {
+    constexpr Millis longestWait{5000};
+    const Event probed = probe(hand.errand(), mutexHeld);
+    const auto delay = alarmDelayOf(settings_);
+    if (probed.amount != 0 || !delay) return probed;
+    if (*delay <= longestWait && sleepUntil(Clock::now() + *delay, stop_.get_token())) {
+      if (Event again = probe(hand.errand(), mutexHeld); again.amount != 0) return again;
+    }
+    own_.doubted.set(indexOf(InvariantId::noStuckLock));
+    own_.notes.emplace_back(
+        "The lock was still taken at the end. It reads a clock, so it may yet come free.");
+    return std::nullopt;
   }
 
   void deliver(std::vector<Event> events) {
@@ -174,7 +184,7 @@ class LiveRun {
   Clock::time_point origin_;
   std::size_t delivered_ = 0;
   std::string failure_;
-  InvariantSet doubted_;
+  Caveats own_;  ///< Beside those of the merger.
 };
 
 }  // namespace

@@ -28,6 +28,7 @@ const Endpoint& LiveServers::adminEndpoint(std::size_t channel) const {
 
 std::vector<Connection> LiveServers::connect() const {
   std::vector<Connection> connections;
+  connections.reserve(channelCount());
   for (std::size_t channel = 0; channel < channelCount(); ++channel) {
     connections.emplace_back(borrowed_ ? *borrowed_ : own_.at(channel)->workerEndpoint());
   }

@@ -8,6 +8,13 @@ Millis wallTime() {
   return wholeMillis(std::chrono::system_clock::now().time_since_epoch());
 }
 
+bool sleepUntil(LiveWorker::Clock::time_point time, const std::stop_token& stop) {
+  std::mutex unshared;
+  std::unique_lock lock(unshared);
+  std::condition_variable_any().wait_until(lock, stop, time, [] { return false; });
+  return !stop.stop_requested();
+}
+
 LiveWorker::LiveWorker(const Settings& settings, WorkerId id, std::uint64_t seed,
                        LiveServers& servers, Journal& journal, HostMutex& hostMutex)
     : servers_(&servers),
@@ -147,10 +154,7 @@ bool LiveWorker::lockMutex() {
 bool LiveWorker::pause(Millis duration) {
   const Instant until = now() + duration;
   journal_->publish(entries_, until);
-  std::mutex unshared;
-  std::unique_lock lock(unshared);
-  std::condition_variable_any().wait_until(lock, stop_, origin_ + until, [] { return false; });
-  return !stop_.stop_requested();
+  return sleepUntil(origin_ + until, stop_);
 }
 
 void LiveWorker::record(Event event) {

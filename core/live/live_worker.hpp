@@ -65,4 +65,7 @@ class LiveWorker {
 /// What a Live worker reads from its clock.
 Millis wallTime();
 
+/// False if it was stopped first.
+bool sleepUntil(LiveWorker::Clock::time_point time, const std::stop_token& stop);
+
 }  // namespace locklab

@@ -9,7 +9,7 @@
 
 namespace locklab {
 
-enum class WorkerId : std::int16_t { nobody = -1 };
+enum class WorkerId : std::int16_t { nobody = -1, last = 499 };
 
 constexpr WorkerId workerAt(std::size_t index) {
   return static_cast<WorkerId>(index);

@@ -58,8 +58,9 @@ pid_t spawn(const Launch& launch, int output) {
   std::vector<int> descriptors{launch.input, output, output};
   descriptors.insert(descriptors.end(), launch.inherited.begin(), launch.inherited.end());
   const pid_t parent = getpid();
-  // fork would stop every thread of a window that holds a long run while it copies page tables.
-  const pid_t child = vfork();
+  // posix_spawn cannot ask for the death signal, and fork would stop every thread of a window that
+  // holds a long run while it copies page tables.
+  const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions)
   if (child == 0) become(launch, parent, descriptors, argv.data(), envp.data());
   return child;
 }

@@ -22,7 +22,7 @@ struct Reply {
   bool isNil() const { return kind == Kind::nil; }
   bool isError() const { return kind == Kind::error; }
   /// Anything but nil, the integer 0 and an error: how Redis says yes.
-  bool ok() const { return !isNil() && !isError() && !(kind == Kind::integer && text == "0"); }
+  bool ok() const { return !isNil() && !isError() && (kind != Kind::integer || text != "0"); }
   /// A missing key counts as 0, as it does for INCR.
   std::int64_t number() const { return parseInteger(text).value_or(0); }
 

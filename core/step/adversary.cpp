@@ -33,7 +33,9 @@ std::optional<Move> Adversary::faultFor(WorkerId worker, const Scene& scene) {
   // A crowd that only waits would soak up the whole budget, and break nothing.
   const bool involved = scene[worker].phase != Phase::acquire || scene[worker].totals.retries == 0;
   const auto spend = [&](int& left) {
-    return left > 0 && dice_.chance(involved ? faultChance_ : faultChance_ / 20) && left-- > 0;
+    const bool strikes = left > 0 && dice_.chance(involved ? faultChance_ : faultChance_ / 20);
+    left -= strikes ? 1 : 0;
+    return strikes;
   };
   if (spend(left_.stalls)) return Move{MoveKind::stall, worker};
   if (spend(left_.crashes)) return Move{MoveKind::crash, worker};

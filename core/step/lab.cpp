@@ -3,11 +3,9 @@
 namespace locklab {
 
 Lab::Lab(const ServerProgram& program) {
-  for (auto starting =
-           std::array{startServer(program, &clocks_[0]), startServer(program, &clocks_[1])};
-       const ServerId id : allServers) {
-    servers_.at(indexOf(id)) = starting.at(indexOf(id)).get();
-  }
+  std::array starting{startServer(program, &clocks_.front()),
+                      startServer(program, &clocks_.back())};
+  servers_ = {starting[0].get(), starting[1].get()};
 }
 
 void Lab::reset() {

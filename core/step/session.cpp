@@ -114,6 +114,8 @@ void Session::wakeIfDue(Worker& worker) {
 
 void Session::advance(Millis duration) {
   if (duration.count() == 0) duration = wholeMillis(run_.scene.nextTimer().value_or(now_)) - now_;
+  if (now_ + duration > 2 * longestTtl)
+    throw LabError("the lab clock reached its limit of 40 years");
   now_ += duration;
   lab_->setTime(now_);
   const Event tick{.kind = EventKind::clockAdvanced, .amount = duration.count()};

@@ -164,8 +164,9 @@ TEST_F(CheckLockFile, WhatCannotBeJudgedIsInconclusiveWithTheReason) {
   EXPECT_THAT(reason("script = 'return math.random(2)'\nneed = 1"), HasSubstr("math.random"));
   EXPECT_THAT(reason("script = \"return math['ran'..'dom'](1000000)\""),
               HasSubstr("not deterministic"));
-  EXPECT_THAT(reason("send = 'SET {key} 1 NX PX 9'\nneed = 'ok'"),
-              HasSubstr("No schedule lets any worker acquire"));
+  EXPECT_THAT(
+      reason("send = 'SET {key} 1 NX PX 9'\nneed = 'ok'"),
+      testing::AllOf(HasSubstr("No schedule lets any worker acquire"), HasSubstr("PX 9 → OK")));
   EXPECT_THAT(reason("script = \"return redis.error_reply('NOPE not today')\""),
               HasSubstr("NOPE not today"));
   EXPECT_THAT(reason("send = 'SET {key} 1 NX XX'"),

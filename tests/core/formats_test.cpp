@@ -145,7 +145,7 @@ TEST(TraceFile, EachDamageGetsItsPlaceAndCause) {
       {std::string(1000, '['), "nested more than 32 deep"},
       {replaced(text, "\"version\": 1", "\"version\": 9"), "format version 9"},
       {replaced(text, "\"workers\": 3", "\"workers\": 1"), "the run has no such worker"},
-      {replaced(text, "\"workers\": 3", "\"workers\": \"3\""),
+      {replaced(text, "\"workers\": 3", R"("workers": "3")"),
        "settings: workers must be a whole number"},
       {replaced(text, "\"rounds\"", "\"round\""),
        "settings: unknown key 'round'; did you mean 'rounds'?"},

@@ -69,6 +69,14 @@ TEST(LiveLockFile, FollowsTransactions) {
   EXPECT_EQ(live(lateRelease, exampleLock("watch-release")).verdict(), Verdict::holds);
 }
 
+TEST(LiveLockFile, ADeadlineKeptInAValueIsWaitedForOrElseUnknown) {
+  const std::string crash = "workers = 1\nfaults = ['crash A when it is inside']\nlease-ms = ";
+  EXPECT_EQ(live(crash + "200", exampleLock("deadline-in-value")).verdict(), Verdict::holds);
+  EXPECT_EQ(
+      statusOf(live(crash + "600000", exampleLock("deadline-in-value")), InvariantId::noStuckLock),
+      Status::unknown);
+}
+
 class LiveUnderContention : public testing::TestWithParam<std::string> {};
 
 TEST_P(LiveUnderContention, ReportsNoViolationThatDidNotHappen) {

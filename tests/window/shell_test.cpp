@@ -126,6 +126,7 @@ TEST(Viewport, ZoomKeepsItsAnchorAndStaysInBounds) {
 
 TEST(Folding, CostsByThePixelAndLosesNothing) {
   std::vector<ui::TimelineData::Flag> flags;
+  flags.reserve(100'000);
   for (int index = 0; index < 100'000; ++index)
     flags.push_back({index < 99'999 ? index * 0.005 : 900});
   std::vector<std::size_t> crowds;

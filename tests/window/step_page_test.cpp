@@ -14,7 +14,7 @@ TEST_F(Window, NextAloneShowsWhyTtlMisDeletesAndLuaReleaseDoesNot) {
   EXPECT_EQ(text("cardA>last"), "DEL lock → 1");
   EXPECT_EQ(text("cardB>state"), "believes it holds the lock");
   EXPECT_EQ(find("redis").accessibleDescription(),
-            "lock (no key) A deleted it; it was B's\nB believes it holds it");
+            "lock (no key) A deleted it; it was B's\nB believes it holds the lock");
   EXPECT_EQ(text("no-mis-delete") + text("no-lost-update"), "✗✓");
   click("back");
   EXPECT_EQ(text("no-mis-delete"), "✓");

@@ -6,6 +6,7 @@ VerdictPanel::VerdictPanel() {
   setProperty("role", "panel");
   counter_->setObjectName("counter");
   acknowledged_->setObjectName("acknowledged");
+  acknowledged_->setAlignment(Qt::AlignLeft | Qt::AlignVCenter);
   QBoxLayout* lines =
       column({makeLabel("caption", tr("COUNTER")), row({counter_, {acknowledged_, 1}}, 6)}, 1);
   for (const Invariant& rule : invariants()) {

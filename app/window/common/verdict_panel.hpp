@@ -19,7 +19,7 @@ class VerdictPanel : public QFrame {
 
  private:
   QLabel* counter_ = makeLabel("figure");
-  QLabel* acknowledged_ = makeLabel("faint");
+  QLabel* acknowledged_ = makeParagraph("faint");
   std::array<QLabel*, invariantCount> marks_{};
   std::array<QLabel*, invariantCount> titles_{};
 };

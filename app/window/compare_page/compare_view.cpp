@@ -105,7 +105,7 @@ void CompareView::start() {
                program = desk_->program](const Jobs::Context& job) {
     auto result = std::make_shared<Result>(
         Result{Runner(program, std::nullopt).runEach(scenario, locks, job.stop)});
-    if (scenario.mode == Mode::step) result->alignment.emplace(result->runs);
+    if (scenario.mode == Mode::step) result->alignment = std::make_unique<Alignment>(result->runs);
     result->totals = totalsTable(result->runs);
     return [this, result, timelines = layOut(result)] { adopt(result, timelines); };
   });
@@ -126,9 +126,7 @@ std::vector<std::shared_ptr<TimelineData>> CompareView::layOut(
     }
     timelines.push_back(std::make_shared<TimelineData>(std::shared_ptr<const Run>(result, &run),
                                                        std::move(positions), length));
-    if (result->alignment && result->alignment->parting()) {
-      timelines.back()->parting = static_cast<double>(result->alignment->parting()->position);
-    }
+    timelines.back()->parting = result->partingPosition();
   }
   return timelines;
 }
@@ -161,11 +159,9 @@ void CompareView::adopt(const std::shared_ptr<const Result>& result,
   stage_->setVisible(result != nullptr);
   diffChoice_->setVisible(diffChoice_->count() > 1);
   presentDiff();
-  const Alignment* alignment = result && result->alignment ? &*result->alignment : nullptr;
-  const int length = alignment != nullptr ? static_cast<int>(alignment->length()) : 0;
-  playhead_.reset(length, alignment != nullptr && alignment->parting()
-                              ? static_cast<int>(alignment->parting()->position)
-                              : length);
+  const int length =
+      result && result->alignment ? static_cast<int>(result->alignment->length()) : 0;
+  playhead_.reset(length, result ? result->partingPosition().value_or(length) : 0);
 }
 
 void CompareView::present() {

@@ -29,8 +29,13 @@ class CompareView : public View {
  private:
   struct Result {
     std::vector<Run> runs;
-    std::optional<Alignment> alignment;  ///< None for Live runs.
+    std::unique_ptr<Alignment> alignment;  ///< None for Live runs.
     std::vector<TotalsRow> totals;
+
+    std::optional<int> partingPosition() const {
+      const auto parting = alignment ? alignment->parting() : std::nullopt;
+      return parting ? std::optional(static_cast<int>(parting->position)) : std::nullopt;
+    }
   };
   struct Strip {
     QWidget* panel = nullptr;

@@ -140,6 +140,10 @@ void MainWindow::noteScenario() {
                                         : tr("%1 – Lock Lab").arg(qt(scenario.title)));
   sidebar_->mark(scenario.folder.empty() ? qt(scenario.name) : QString());
   current_.assign(current_.size(), false);
+  // What a hidden page is still running is of no use now.
+  for (View* each : views_) {
+    if (each != &view() && each != views_.at(static_cast<std::size_t>(Page::matrix))) each->stop();
+  }
   if (!switching_) showPage(page());
 }
 
@@ -159,6 +163,7 @@ void MainWindow::openScenario(Scenario scenario) {
   Page natural = scenario.mode == Mode::live ? Page::live : Page::step;
   if (!scenario.challenge && (page() == Page::compare || page() == Page::check)) natural = page();
   const QScopedValueRollback guard(switching_, true);
+  view().stop();
   desk_.setScenario(std::move(scenario));
   showPage(natural);
 }

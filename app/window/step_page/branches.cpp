@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/setting_table.hpp"
 #include "step/player.hpp"
 
 namespace locklab::ui {
@@ -49,10 +50,7 @@ void Branches::open(const Scenario& scenario) {
 
 void Branches::open(std::shared_ptr<const Run> run) {
   clear();
-  jobs_.start([this](const Jobs::Context&) {
-    bench_.session.reset();
-    return [] {};
-  });
+  jobs_.abandon();
   branches_ = {{std::move(run)}};
   emit changed(0);
 }
@@ -89,7 +87,8 @@ std::shared_ptr<const Run> Branches::Bench::continued(const Run& from, int posit
   const auto kept = std::span(from.moves).first(position);
   try {
     if (!session || session->run().moves.size() != kept.size() ||
-        !startsWith(session->run(), kept)) {
+        !startsWith(session->run(), kept) ||
+        !sameSettings(session->run().settings, from.settings)) {
       session.reset();
       session = std::make_unique<Session>(lab.get(), from.settings);
       for (const PlayedMove& played : kept) {

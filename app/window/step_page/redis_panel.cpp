@@ -67,10 +67,10 @@ RedisPanel::Entry RedisPanel::entryFor(const KeyView& key, const Moment& moment)
   if (owner == WorkerId::nobody && !key.deadline) return entry;
   const QString writer = qt(nameOf(key.writer));
   entry.remark = tr("%1 wrote it · no lease").arg(writer);
-  if (key.deadline && key.state->ttl) {
+  if (const auto lease = key.state->ttl; lease && key.deadline) {
     const Instant left = *key.deadline - moment.scene.now;
     entry.remark = tr("%1 wrote it · %2 left").arg(writer, qt(timeText(left)));
-    entry.leaseLeft = fractionalMillis(left) / std::max(1.0, fractionalMillis(*key.state->ttl));
+    entry.leaseLeft = fractionalMillis(left) / std::max(1.0, fractionalMillis(*lease));
   }
   return entry;
 }
@@ -99,7 +99,7 @@ void RedisPanel::addBelief(const Scene& scene) {
   for (const Ledger::Hold& hold : scene.ledger.inside) believers.push_back(nameOf(hold.worker));
   if (believers.empty()) return;
   const QString who = qt(listed(believers));
-  entries_.push_back({.remark = believers.size() == 1 ? tr("%1 believes it holds it").arg(who)
+  entries_.push_back({.remark = believers.size() == 1 ? tr("%1 believes it holds the lock").arg(who)
                                                       : tr("%1 believe they hold it").arg(who)});
 }
 

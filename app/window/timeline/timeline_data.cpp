@@ -109,8 +109,9 @@ void TimelineData::followOwner(const Event& event, double at) {
   }
   if (owner == WorkerId::nobody) return;
   if (!isOpen(owners)) owners.push_back({at, stillOpen, owner});
-  if (event.key->ttl && event.key->name == ledger_.owners.front().key)
-    deadline_ = event.at + *event.key->ttl;
+  if (const auto ttl = event.key->ttl; ttl && event.key->name == ledger_.owners.front().key) {
+    deadline_ = event.at + *ttl;
+  }
 }
 
 void TimelineData::followOverlap(double at) {

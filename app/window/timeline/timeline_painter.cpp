@@ -190,29 +190,26 @@ void TimelinePainter::paintStretches(WorkerId worker) {
   const TimelineData::Lane& lane = data_->lanes[indexOf(worker)];
   const double y = markY(worker);
   const double height = std::min<double>(look_->px(14), lanes_.laneHeight - 4);
+  std::vector<QRectF> wideStalls;
+  forEachSpan(lane.stalls, view_, [&](const Span& span, double) {
+    const bool wide = boxOf(span, y, height).width() >= look_->px(12);
+    if (wide) wideStalls.push_back(boxOf(span, y, height));
+    // The lane's line is covered, or it would strike the label through.
+    painter_->fillRect(boxOf(span, y, wide ? 3 : height / 2).toAlignedRect(),
+                       wide ? colors_->panel : look_->tint(colors_->faint, 0.3));
+  });
   const QColor inside = look_->tint(look_->colorOf(worker), 0.32);
   forEachSpan(lane.inside, view_, [&](const Span& span, double) {
     painter_->fillRect(boxOf(span, y, height).toAlignedRect(), inside);
   });
   painter_->setFont(look_->font(11));
+  painter_->setBrush(Qt::NoBrush);
   const QString label = tr("stalled");
-  forEachSpan(lane.stalls, view_, [&](const Span& span, double) {
-    const QRectF box = boxOf(span, y, height);
-    if (box.width() < look_->px(12)) {
-      painter_->fillRect(boxOf(span, y, height / 2).toAlignedRect(),
-                         look_->tint(colors_->faint, 0.3));
-      return;
-    }
+  for (const QRectF& box : wideStalls) {
     painter_->setPen(QPen(colors_->faint, 1, Qt::DashLine));
-    painter_->setBrush(Qt::NoBrush);
     painter_->drawRect(box);
-    if (box.width() > widthOf(label) + 4) {
-      painter_->fillRect(
-          QRectF(box.center().x() - widthOf(label) / 2 - 2, y - 1, widthOf(label) + 4, 3).toRect(),
-          colors_->panel);
-      write(label, box.center().x(), y, colors_->text);
-    }
-  });
+    if (box.width() > widthOf(label) + 4) write(label, box.center().x(), y, colors_->text);
+  }
 }
 
 void TimelinePainter::paintDots(WorkerId worker) {
@@ -239,16 +236,17 @@ void TimelinePainter::paintDots(WorkerId worker) {
       return;
     }
     paintDot({x, y}, dot->sign, color, radius);
-    paintTag(*dot, {x, y}, radius, roomAfter * view_.pixelsPerUnit(), freeFrom);
+    paintTag(*dot, {x, y}, radius, std::min(roomBefore, dot->at + 1) * view_.pixelsPerUnit(),
+             freeFrom);
   });
 }
 
-// Under the dot; over it if its neighbour's tag is in the way; beside it in a lane too low for
+// Under the dot; over it if its neighbour's tag is in the way; before it in a lane too low for
 // either.
 void TimelinePainter::paintTag(const TimelineData::Dot& dot, QPointF center, double radius,
-                               double roomAfter, std::array<double, 2>& freeFrom) {
+                               double room, std::array<double, 2>& freeFrom) {
   const double leastRoom = look_->px(data_->isStepped() ? 18 : 60);
-  if (roomAfter < leastRoom && dot.sign != Sign::breaks) return;
+  if (room < leastRoom && dot.sign != Sign::breaks) return;
   const Event& event = data_->run->events[dot.event];
   const QString fault = dot.sign == Sign::crash ? tr("crash") : tr("error");
   const QString tag = event.isAction() ? qt(tagOf(event)) : fault;
@@ -257,11 +255,11 @@ void TimelinePainter::paintTag(const TimelineData::Dot& dot, QPointF center, dou
   const double width = widthOf(tag);
   if (!labelled_) {
     const auto& stalls = data_->lanes[indexOf(event.worker)].stalls;
-    const auto stall = std::ranges::lower_bound(stalls, dot.at, {}, &Span::from);
-    if (stall != stalls.end())
-      roomAfter = std::min(roomAfter, (stall->from - dot.at) * view_.pixelsPerUnit() + radius);
-    if (roomAfter > width + 2 * radius + 4)
-      write(tag, center.x() + radius + 3, center.y(), ink, Qt::AlignLeft);
+    const auto stall = std::ranges::upper_bound(stalls, dot.at, {}, &Span::to);
+    if (stall != stalls.begin())
+      room = std::min(room, (dot.at - stall[-1].to) * view_.pixelsPerUnit() + radius);
+    if (room > width + 2 * radius + 4)
+      write(tag, center.x() - radius - 4, center.y(), ink, Qt::AlignRight);
     return;
   }
   const bool over = center.x() - width / 2 < freeFrom[0];

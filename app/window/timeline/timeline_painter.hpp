@@ -47,7 +47,7 @@ class TimelinePainter {
   void paintStretches(WorkerId worker);
   void paintDots(WorkerId worker);
   void paintDot(QPointF center, TimelineData::Sign sign, const QColor& color, double radius);
-  void paintTag(const TimelineData::Dot& dot, QPointF center, double radius, double roomAfter,
+  void paintTag(const TimelineData::Dot& dot, QPointF center, double radius, double room,
                 std::array<double, 2>& freeFrom);
   void paintCounter();
   void paintFlags();

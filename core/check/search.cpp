@@ -40,7 +40,8 @@ class BreadthFirst {
   void explore(Overseer& overseer) {
     start_ = model_.initial(task_->budget);
     for (const Move& move : task_->prefix) start_ = model_.after(start_, move);
-    visited_.add(start_, 0);
+    visited_.offer(start_, 0);
+    visited_.commit();
     for (Visited::Index index = 0; index < visited_.size(); ++index) {
       if (index % 64 == 0) {
         overseer.look(visited_.size(), model_.mechanics().oracle().questionsAsked(),
@@ -50,8 +51,10 @@ class BreadthFirst {
       for (const Successor& successor : next_) {
         if (const InvariantSet news = successor.broken & ~broken_; news.any())
           noteBroken(news, index);
-        if (successor.move.kind != MoveKind::end) visited_.add(successor.state, index);
+        if (successor.move.kind != MoveKind::end) visited_.offer(successor.state, index);
       }
+      // In batches, so that waiting for memory overlaps with useful work.
+      if (index % 8 == 0 || index + 1 == visited_.size()) visited_.commit();
       if ((task_->wanted & ~broken_).none()) return;
     }
   }

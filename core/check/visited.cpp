@@ -47,7 +47,7 @@ bool Visited::isAt(Index index, const State& state) const {
   return std::equal(words.begin() + 1, words.begin() + words_, record(index) + 1);
 }
 
-void Visited::add(const State& state, Index parent) {
+void Visited::offer(const State& state, Index parent) {
   Record words = packed(state);
   words[0] = parent;
   std::uint64_t mixed = 0;
@@ -55,6 +55,22 @@ void Visited::add(const State& state, Index parent) {
     mixed = (std::rotl(mixed, 23) ^ words[word]) * 0x9E3779B97F4A7C15U;
   }
   const auto hash = static_cast<std::uint32_t>(mixed >> 32U);
+  __builtin_prefetch(&table_[hash & (table_.size() - 1)]);
+  offers_.push_back({words, hash});
+}
+
+void Visited::commit() {
+  for (const Offer& offer : offers_) {
+    const Slot& slot = table_[offer.hash & (table_.size() - 1)];
+    if (slot.indexPlusOne != 0 && slot.hash == offer.hash)
+      __builtin_prefetch(record(slot.indexPlusOne - 1));
+  }
+  for (const Offer& offer : offers_) add(offer);
+  offers_.clear();
+}
+
+void Visited::add(const Offer& offer) {
+  const auto& [words, hash] = offer;
   const std::size_t mask = table_.size() - 1;
   std::size_t at = hash & mask;
   for (; table_[at].indexPlusOne != 0; at = (at + 1) & mask) {

@@ -13,9 +13,11 @@ class Visited {
 
   Visited(int workers, bool dominance);
 
-  /// Keeps the state unless it is known. With dominance, a known state that differs only by having
-  /// more faults left to spend, or more workers yet to arrive, stands for it.
-  void add(const State& state, Index parent);
+  /// Offers a state, and starts to fetch the memory that `commit` will need for it.
+  void offer(const State& state, Index parent);
+  /// Keeps the offered states that are not known. With dominance, a known state that differs only
+  /// by having more faults left to spend, or more workers yet to arrive, stands for one.
+  void commit();
 
   Index size() const { return size_; }
   /// Who sits where is not kept.
@@ -36,6 +38,12 @@ class Visited {
     Index indexPlusOne = 0;
   };
 
+  struct Offer {
+    Record words;
+    std::uint32_t hash;
+  };
+
+  void add(const Offer& offer);
   Record packed(const State& state) const;
   const std::uint32_t* record(Index index) const {
     return &blocks_[index / blockRecords][std::size_t{index % blockRecords} * words_];
@@ -48,6 +56,7 @@ class Visited {
   Index size_ = 0;
   std::vector<std::vector<std::uint32_t>> blocks_;
   std::vector<Slot> table_{1024};
+  std::vector<Offer> offers_;
 };
 
 }  // namespace locklab

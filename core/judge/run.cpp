@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "code/lock.hpp"
 
 namespace locklab {
 

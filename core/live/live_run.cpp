@@ -1,6 +1,7 @@
 #include "live/live_run.hpp"
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include <atomic>
 #include <latch>
@@ -43,6 +44,14 @@ Settings withResolvedFaults(Settings settings, LiveServers& servers) {
     servers.clear();
   }
   return settings;
+}
+
+/// A crowd of busy threads would otherwise starve Redis and the window of the processor.
+void giveWayIfACrowd(std::size_t workers) {
+  constexpr std::size_t crowd = 16;
+  constexpr int niceness = 10;
+  if (workers > crowd)
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + niceness);
 }
 
 class LiveRun {
@@ -91,6 +100,7 @@ class LiveRun {
     try {
       for (LiveWorker& worker : workers_) {
         threads.emplace_back([&] {
+          giveWayIfACrowd(workers_.size());
           start.wait();
           worker.run(origin_, stop_.get_token());
           if (!worker.failure().empty()) stop_.request_stop();

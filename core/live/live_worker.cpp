@@ -127,11 +127,7 @@ void LiveWorker::sendCommand() {
   journal_->publish(entries_, sent);
   Reply reply = connections_[servers_->channelOf(exchange.server)].ask(exchange.command);
 
-  Event command = worker_.commandEvent(reply);
-  // A retry loop repeats one exchange many times, and all of them can share it.
-  if (lastExchange_ && *lastExchange_ == *command.exchange) command.exchange = lastExchange_;
-  lastExchange_ = command.exchange;
-  record(std::move(command));
+  record(worker_.commandEvent(reply));
   entries_.back().event.at = sent;
   worker_.answer(std::move(reply));
   recordMarks(true);

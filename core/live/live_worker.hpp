@@ -55,7 +55,7 @@ class LiveWorker {
   bool diceThrown_ = false;
   std::list<Pending> faults_;
   std::vector<Entry> entries_;
-  std::shared_ptr<const Exchange> lastExchange_;
+
   Clock::time_point origin_;
   std::stop_token stop_;
   bool holdsMutex_ = false;

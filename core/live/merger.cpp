@@ -123,10 +123,20 @@ bool Merger::joinNext(std::size_t channelIndex) {
 
 void Merger::place(Lane& lane, std::unique_ptr<Sighting> sighting) {
   Entry& entry = lane.waiting.front();
+  if (entry.event.exchange) share(entry.event.exchange);
   if (!entry.partOfCommand) lane.latest = std::max(lane.latest, entry.event.at);
   entry.event.at = lane.latest;
   placed_.push_back({std::move(entry), std::move(sighting)});
   lane.waiting.pop_front();
+}
+
+/// Retry loops and crowds repeat an exchange many times, and one copy serves them all.
+void Merger::share(std::shared_ptr<const Exchange>& exchange) {
+  const std::hash<std::string> hash;
+  auto& known =
+      recent_[(hash(exchange->command.wire()) ^ hash(exchange->reply.text)) % recent_.size()];
+  if (known && *known == *exchange) exchange = known;
+  known = exchange;
 }
 
 /// An entry while another's last write was under way may or may not have been an overlap.

@@ -49,12 +49,14 @@ class Merger {
   bool joinNext(std::size_t channelIndex);
   void place(Lane& lane, std::unique_ptr<Sighting> sighting);
   void weighOverlap(const Entry& entry);
+  void share(std::shared_ptr<const Exchange>& exchange);
 
   const LiveServers* servers_;
   std::deque<Lane> lanes_;
   std::vector<Channel> channels_;
   std::vector<Placed> placed_;
   KeyTracker keys_;
+  std::vector<std::shared_ptr<const Exchange>> recent_{4096};
   bool ordered_ = true;
   Instant lastLeftBy_{};
   Caveats caveats_;

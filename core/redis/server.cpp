@@ -107,6 +107,8 @@ void Server::start(const fs::path& program, const LabClock* clock) {
     const Descriptor configuration = memoryFile(fmt::format(
         "bind 127.0.0.1\nport {}\nsave \"\"\nappendonly no\nmaxmemory 512mb\n"
         "proto-max-bulk-len 4mb\nenable-debug-command local\nbusy-reply-threshold 60000\n"
+        // That thread sleeps until a time that it takes from the lab clock, and so would spin.
+        "jemalloc-bg-thread no\n"
         "requirepass {}\nuser worker on >{} {}\n",
         adminEndpoint_.port, adminEndpoint_.password, workerEndpoint_.password, workerRights));
     Launch launch{program, {"-"}, {"LC_ALL=C"}, folder.path(), configuration.get()};

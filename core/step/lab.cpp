@@ -1,5 +1,7 @@
 #include "step/lab.hpp"
 
+#include <utility>
+
 namespace locklab {
 
 Lab::Lab(const ServerProgram& program) {
@@ -9,13 +11,19 @@ Lab::Lab(const ServerProgram& program) {
 }
 
 void Lab::reset() {
-  connections_.clear();
+  if (std::exchange(usedTransactions_, false)) connections_.clear();
   setTime(Millis{0});
   for (const auto& server : servers_) server->admin().require(Command("FLUSHALL"));
 }
 
 void Lab::setTime(Millis now) {
   for (LabClock& clock : clocks_) clock.set(now);
+}
+
+Reply Lab::ask(WorkerId worker, const Exchange& exchange) {
+  usedTransactions_ =
+      usedTransactions_ || exchange.command.is("WATCH") || exchange.command.is("MULTI");
+  return connection(exchange.server, worker).ask(exchange.command);
 }
 
 Connection& Lab::connection(ServerId serverId, WorkerId worker) {

@@ -19,14 +19,13 @@ class Lab {
 
   Server& server(ServerId id) { return *servers_.at(indexOf(id)); }
   Connection& connection(ServerId server, WorkerId worker);
-  Reply ask(WorkerId worker, const Exchange& exchange) {
-    return connection(exchange.server, worker).ask(exchange.command);
-  }
+  Reply ask(WorkerId worker, const Exchange& exchange);
 
  private:
   std::array<LabClock, serverCount> clocks_;
   std::array<std::unique_ptr<Server>, serverCount> servers_;
   std::map<std::pair<ServerId, WorkerId>, Connection> connections_;
+  bool usedTransactions_ = false;
 };
 
 /// A lab that is started when it is first needed, and again after a failure.

@@ -99,9 +99,10 @@ void benchWindow() {
   window.resize(1600, 900);
   window.show();
   benchSteps(window);
-  for (const char* toml : {"lock = 'none'\nworkers = 100\nincrements = 3400\nwork-ms = 0",
-                           "workers = 100\nrounds = 550\nwork-ms = 0\nretry-ms = 20\nwait-ms = "
-                           "600000\nlease-ms = 3000"}) {
+  for (const char* toml :
+       {"lock = 'none'\nworkers = 100\nincrements = 3400\nwork-ms = 0",
+        "workers = 100\nrounds = 100\nincrements = 26\nwork-ms = 0\nretry-ms = 20\nwait-ms = "
+        "600000\nlease-ms = 3000"}) {
     benchLiveRun(window, toml);
     benchFrames(window);
     rusage usage{};

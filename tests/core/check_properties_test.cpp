@@ -2,6 +2,7 @@
 #include "check/challenge.hpp"
 #include "check/check.hpp"
 #include "check/oracle.hpp"
+#include "check/sample.hpp"
 #include "core/generators.hpp"
 #include "step/rules.hpp"
 
@@ -108,6 +109,22 @@ TEST(CheckProperty, RememberedRepliesEqualFreshOnes) {
           }),
       "");
   EXPECT_LT(oracle.questionsAsked(), questions);
+}
+
+TEST(CheckProperty, WhateverSamplingBreaksIsConfirmedAndBreaksInTheFullSearchToo) {
+  CheckLabs labs(serverUnderTest());
+  EXPECT_EQ(counterexampleTo(25,
+                             [&] {
+                               const Settings settings = pickSettings(pickLock(), 3);
+                               const FaultBudget budget = pickBudget();
+                               const CheckResult sampled = sample(labs, settings, budget, {15, 1});
+                               RC_ASSERT(joined(sampled.notes, " ").find("did not happen again") ==
+                                         std::string::npos);
+                               RC_ASSERT((violatedIn(sampled.statuses) &
+                                          ~violatedIn(check(labs, settings, budget).statuses))
+                                             .none());
+                             }),
+            "");
 }
 
 TEST(CheckProperty, NoRandomStepRunBreaksWhatCheckSaidHolds) {

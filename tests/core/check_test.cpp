@@ -107,7 +107,8 @@ TEST_F(Check, ALimitOrACancellationNeverGivesHolds) {
 
 TEST_F(Check, SamplingFindsAndShrinksAFailureButProvesNothing) {
   const CheckResult result = sample(labs, settingsFor("ttl-plain-del", 30), {1, 0}, {60, 1});
-  EXPECT_EQ(result.statuses.at(indexOf(InvariantId::noStuckLock)), Status::unknown);
+  EXPECT_EQ(result.statuses,
+            (Statuses{Status::violated, Status::violated, Status::violated, Status::unknown}));
   EXPECT_EQ(movesOf(result, InvariantId::mutualExclusion),
             (Names{"step A", "stall A", "advance the clock", "step B"}));
   EXPECT_EQ(sample(labs, settingsFor("blocking"), {1, 0}, {20, 1}).verdict(),

@@ -1,3 +1,4 @@
+#include "base/files.hpp"
 #include "code/listing.hpp"
 #include "formats/course.hpp"
 #include "formats/phrases.hpp"
@@ -45,6 +46,20 @@ TEST_F(LabClockTest, AKeyLivesThroughItsDeadlineAndIsGoneAMillisecondLater) {
   play(session, {"advance the clock", "step C"});
   EXPECT_EQ(session.run().scene.now, Millis{251});
   EXPECT_EQ(session.run().scene.totals.won, 2);
+}
+
+TEST_F(LabClockTest, AServerAtRestHasNoThreadThatWouldSpinOnIt) {
+  for (const auto& thread : std::filesystem::directory_iterator(
+           "/proc/" + std::to_string(lab.server(ServerId::lock).pid()) + "/task")) {
+    EXPECT_THAT(readFile(thread.path() / "comm", mebibyte), Not(HasSubstr("jemalloc")));
+  }
+}
+
+TEST_F(Step, ATransactionLeftOpenDoesNotReachTheNextRun) {
+  Scenario scenario = scenarioFromText("workers = 1\nfaults = ['crash A before its EXEC']");
+  scenario.settings.lock = exampleLock("watch-release");
+  playScenario(lab, scenario);
+  EXPECT_EQ(played("workers = 1").verdict(), Verdict::holds);
 }
 
 TEST_F(Step, RefusesImpossibleMovesAndSaysWhy) {

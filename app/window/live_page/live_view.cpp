@@ -38,6 +38,7 @@ LiveView::LiveView(Desk& desk)
 
   // However fast events come, the picture is redrawn only this often.
   refresher_.setInterval(50);
+  connect(&digester_, &QTimer::timeout, this, &LiveView::digest);
   connect(&refresher_, &QTimer::timeout, this, &LiveView::refresh);
   connect(&jobs_, &Jobs::failed, this, [this](const QString& why) {
     setRunning(false);
@@ -139,6 +140,7 @@ void LiveView::showRun(Run run) {
   jobs_.abandon();
   form_->load(desk_->scenario());
   begin(run.settings);
+  setRunning(true);
   take({std::make_move_iterator(run.events.begin()), std::make_move_iterator(run.events.end())});
   finish(run.caveats);
 }
@@ -152,6 +154,9 @@ void LiveView::begin(const Settings& settings) {
   log_->follow(run_, 0);
   logToggle_->setChecked(false);
   chosenViolation_ = -1;
+  digester_.stop();
+  backlog_.clear();
+  digested_ = 0;
   workers_->fill({tr("Who"), tr("Won"), tr("Gave up"), tr("Retries")}, {38}, settings.workers,
                  [this](int row, int column) { return workerCell(row, column); });
   violations_->fill({tr("What"), tr("When")}, {112}, 0,
@@ -161,18 +166,36 @@ void LiveView::begin(const Settings& settings) {
 }
 
 void LiveView::take(std::vector<Event> events) {
-  for (Event& event : events) {
+  backlog_.push_back(std::move(events));
+  digester_.start();
+}
+
+// A few milliseconds at a time: after a busy spell a batch can hold a hundred thousand events.
+void LiveView::digest() {
+  constexpr std::size_t mostAtOnce = 10'000;
+  for (std::size_t taken = 0; taken < mostAtOnce && !backlog_.empty(); ++taken) {
+    if (digested_ == backlog_.front().size()) {
+      backlog_.pop_front();
+      digested_ = 0;
+      continue;
+    }
+    Event& event = backlog_.front()[digested_++];
     if (event.kind == EventKind::entered)
       waitPlot_->add(event.at - run_->scene[event.worker].beganAt);
     run_->append(std::move(event));
   }
+  timeline_->catchUp();
+  if (!backlog_.empty()) return;
+  digester_.stop();
+  if (jobs_.isBusy()) return;
+  setRunning(false);
+  refresh();
+  presentResult();
 }
 
 void LiveView::finish(const Caveats& caveats) {
   run_->caveats = caveats;
-  setRunning(false);
-  refresh();
-  presentResult();
+  digester_.start();
 }
 
 void LiveView::setRunning(bool running) {
@@ -184,7 +207,7 @@ void LiveView::refresh() {
   const Scene& scene = run_->scene;
   const Settings& settings = run_->settings;
   const bool running = refresher_.isActive();
-  timeline_->catchUp();
+  timeline_->viewport()->update();
   counterPlot_->update();
   waitPlot_->update();
   workers_->refresh(settings.workers);
@@ -252,7 +275,6 @@ void LiveView::showViolation(int number) {
   const double from = fractionalMillis(run_->events[explanation.events.front()].at);
   const double to = fractionalMillis(event.at);
   const double margin = std::max((to - from) / 3, 0.2);
-  timeline_->catchUp();
   timeline_->showStretch(from - margin, to + margin);
   timeline_->revealWorker(event.worker);
   showCommandsAround(violation.event + 1, to);

@@ -22,7 +22,7 @@ class LiveView : public View {
 
   QWidget* makeControls() override { return controls_; }
   void showScenario() override;
-  bool isBusy() const override { return jobs_.isBusy(); }
+  bool isBusy() const override { return jobs_.isBusy() || digester_.isActive(); }
   void start() override;
   void stop() override { jobs_.stop(); }
   void next() override;
@@ -39,6 +39,7 @@ class LiveView : public View {
   QWidget* makeStage();
   void begin(const Settings& settings);
   void take(std::vector<Event> events);
+  void digest();
   void finish(const Caveats& caveats);
   void refresh();
   void presentResult();
@@ -51,6 +52,9 @@ class LiveView : public View {
   std::shared_ptr<Run> run_;
   int chosenViolation_ = -1;
   bool applying_ = false;  ///< Its own form is changing the desk's scenario.
+  std::deque<std::vector<Event>> backlog_;
+  std::size_t digested_ = 0;  ///< Of the backlog's first batch.
+  QTimer digester_;
   QTimer refresher_;
 
   SettingsForm* form_;

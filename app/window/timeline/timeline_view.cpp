@@ -38,7 +38,6 @@ void TimelineView::setData(std::shared_ptr<TimelineData> timeline, bool keepZoom
 
 void TimelineView::catchUp() {
   if (data_) data_->catchUp();
-  viewport()->update();
 }
 
 void TimelineView::placeCursor(std::optional<double> position) {

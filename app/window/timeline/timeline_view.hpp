@@ -16,7 +16,7 @@ class TimelineView : public QAbstractScrollArea {
   /// The zoom is kept only if `keepZoom`. Null shows nothing.
   void setData(std::shared_ptr<TimelineData> timeline, bool keepZoom = false);
   const TimelineData* timelineData() const { return data_.get(); }
-  /// Takes in the events that the run has gained.
+  /// Takes in the events that the run has gained, without painting them yet.
   void catchUp();
 
   /// Brings the cursor into view.

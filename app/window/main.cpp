@@ -62,7 +62,9 @@ int runWindow(MainWindow& window, const QString& file, std::optional<Page> page)
   if (page) window.showPage(*page);
   if (!file.isEmpty()) window.files().open(file);
   window.setWindowIcon(programIcon());
-  window.show();
+  // A window as large as the screen has no room left for its title bar.
+  const bool fillsScreen = window.height() >= window.screen()->availableSize().height();
+  fillsScreen ? window.showMaximized() : window.show();
   return QApplication::exec();
 }
 

@@ -44,7 +44,7 @@ std::string Evidence::howLockWasLost(WorkerId worker) {
     if (event.kind == EventKind::keyExpired) {
       // Live sees an expiry only when a later command finds the key gone.
       return event.step > 0 ? fmt::format("{}'s lease ran out {}", who, at(index))
-                            : fmt::format("{}'s lease had run out by {}", who, momentOf(event));
+                            : fmt::format("{}'s lease had run out", who);
     }
     if (event.kind == EventKind::keyRemoved) {
       return fmt::format("{} deleted {}'s lock {}", other, who, at(index));

@@ -70,13 +70,16 @@ TEST_F(Window, TheTimelineExportsAsSvgAndPng) {
 TEST_F(Window, KeysScaleEverythingAndSwitchTheTheme) {
   const auto sizes = [&] {
     return std::array{find("next").height(), find("headline").fontMetrics().height(),
-                      find("sidebar").width(), find("redis").width()};
+                      find("cardA>step").height(), find("redis").width()};
   };
   const auto usual = sizes();
   press(Qt::Key_Plus, Qt::ControlModifier, 3);
   for (std::size_t index = 0; index < usual.size(); ++index)
     EXPECT_GT(sizes().at(index), usual.at(index) * 1.15);
+  EXPECT_EQ(window->size(), QSize(1280, 720));
+  EXPECT_TRUE(window->sidebar().isHidden());
   press(Qt::Key_Minus, Qt::ControlModifier, 3);
+  EXPECT_FALSE(window->sidebar().isHidden());
   EXPECT_EQ(sizes(), usual);
   press(Qt::Key_D, Qt::ControlModifier);
   EXPECT_LT(find("timeline").grab().toImage().pixelColor(1, 1).lightness(), 64);

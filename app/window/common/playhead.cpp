@@ -86,7 +86,14 @@ QWidget* makeTransport(Playhead& playhead) {
     back->setEnabled(playhead.position() > 0);
     play->setEnabled(playhead.length() > 0 || playhead.hasNext());
     play->setText(playhead.isPlaying() ? Playhead::tr("Pause") : Playhead::tr("Play"));
+    // The first lesson opens with the keyboard on Next, so that Space goes through it.
+    const bool firstUse =
+        playhead.hasNext() && !next->property("used").toBool() && next->isVisible();
     next->setEnabled(playhead.hasNext());
+    if (firstUse) {
+      next->setProperty("used", true);
+      next->setFocus();
+    }
   });
   return holding(new QWidget, row({restart, back, play, next}, 6));
 }

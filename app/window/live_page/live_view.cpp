@@ -79,7 +79,7 @@ QWidget* LiveView::makeStage() {
   fit();
   return holding(
       new QWidget,
-      row({{splitting(Qt::Vertical, panelOf(column({tools, {timeline_, 1}}, 4)), 66, below_, 34),
+      row({{splitting(Qt::Vertical, panelOf(column({tools, {timeline_, 1}}, 4)), 62, below_, 38),
             1},
            side}));
 }

@@ -53,6 +53,8 @@ MainWindow::MainWindow(const ServerProgram& program)
       holding(new QWidget, row({sidebar_, {column({makeTopBar(), {pages_, 1}}, 0), 1}}, 0));
   central->setObjectName("page");
   setCentralWidget(central);
+  // In place of the layout's minimum, which at a large scale would push the window off the screen.
+  setMinimumSize(640, 400);
   addMenus(*this);
 
   connect(&desk_.look, &Look::changed, this, &MainWindow::applyLook);
@@ -111,7 +113,9 @@ QWidget* MainWindow::makeTopBar() {
   connect(edit_, &QPushButton::clicked, this, [this] { editSettings(this, desk_); });
   summary_->setObjectName("summary");
   summary_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  QWidget* bar = holding(new QFrame, row({tabs, {summary_, 1}, edit_, controls_}), 10, 6);
+  tabs->addStretch();
+  topBar_ = row({tabs, {row({{summary_, 1}, edit_, controls_}), 1}});
+  QWidget* bar = holding(new QFrame, topBar_, 10, 6);
   bar->setObjectName("topBar");
   bar->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   return bar;
@@ -218,6 +222,20 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 void MainWindow::applyLook() {
   QApplication::setPalette(desk_.look.palette());
   setStyleSheet(desk_.look.styleSheet());
+  fitToWidth();
+}
+
+void MainWindow::resizeEvent(QResizeEvent* /*event*/) {
+  fitToWidth();
+}
+
+// Where room is short, as it is when scaled up on a projector, the sidebar gives way first.
+void MainWindow::fitToWidth() {
+  const Look& look = desk_.look;
+  const bool roomy = width() >= look.px(1150);
+  if (std::exchange(roomy_, roomy) != roomy) sidebar_->setVisible(roomy);
+  topBar_->setDirection(width() >= look.px(860) ? QBoxLayout::LeftToRight
+                                                : QBoxLayout::TopToBottom);
 }
 
 }  // namespace locklab::ui

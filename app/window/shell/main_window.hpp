@@ -44,6 +44,7 @@ class MainWindow : public QMainWindow {
 
  protected:
   void closeEvent(QCloseEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
 
  private:
   QWidget* makeTopBar();
@@ -53,6 +54,7 @@ class MainWindow : public QMainWindow {
   void prepareFor(const Run& run, const QString& title);
   void noteScenario();
   void applyLook();
+  void fitToWidth();
 
   Desk desk_;
   Files files_;
@@ -63,6 +65,8 @@ class MainWindow : public QMainWindow {
   std::vector<View*> views_;
   std::vector<bool> current_;  ///< Whether each view has seen the desk's scenario.
   bool switching_ = false;
+  bool roomy_ = true;
+  QBoxLayout* topBar_ = nullptr;
   QStackedWidget* pages_ = new QStackedWidget;
   QStackedWidget* controls_ = new QStackedWidget;
   QButtonGroup* tabs_ = new QButtonGroup(this);

@@ -22,7 +22,7 @@ StepView::StepView(Desk& desk)
   const auto fitSide = [this, side, redisPanel] {
     side->setFixedWidth(desk_->look.px(200));
     redisPanel->setMinimumHeight(desk_->look.px(96));
-    deck_->setMinimumWidth(desk_->look.px(660));
+    deck_->setMinimumWidth(desk_->look.px(700));
     present();
   };
   connect(&desk.look, &Look::changed, this, fitSide);

@@ -39,7 +39,8 @@ Hint hintFor(Lab& lab, const Run& run, std::size_t moveCount, InvariantId target
              FaultBudget budget, const CheckControl& control) {
   const Scene scene = run.sceneAfter(run.eventsAfter(moveCount));
   if (scene.over) return {};
-  if (!run.settings.lock->randomness.empty()) throw LabError("the lock is not deterministic");
+  if (!run.settings.lock->beyondCheck.empty())
+    throw LabError("this lock cannot be checked: " + run.settings.lock->beyondCheck);
   SearchTask task{
       .settings = run.settings, .budget = budget, .wanted = InvariantSet().set(indexOf(target))};
   for (std::size_t index = 0; index < moveCount; ++index) {

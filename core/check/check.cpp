@@ -79,9 +79,8 @@ CheckResult check(CheckLabs& labs, const Settings& settings, FaultBudget budget,
                     mostCheckedWorkers, settings.workers));
   }
   CheckResult result{withoutFaults(settings), budget};
-  if (!settings.lock->randomness.empty()) {
-    result.notes.push_back("No verdict: the lock is not deterministic, as " +
-                           settings.lock->randomness + ".");
+  if (!settings.lock->beyondCheck.empty()) {
+    result.notes.push_back("This lock cannot be checked: " + settings.lock->beyondCheck + ".");
     return result;
   }
   Overseer overseer(control);

@@ -96,8 +96,8 @@ struct LockKind {
   std::function<std::unique_ptr<Lock>(Worker&, std::string key)> make;
   LockTraits traits;
   std::string fileText;  ///< Empty for a built-in lock.
-  /// Why its replies may differ from run to run; empty if they cannot.
-  std::string randomness;
+  /// Why Check cannot judge it soundly; empty if it can.
+  std::string beyondCheck;
 
   bool isBuiltIn() const { return fileText.empty(); }
   /// Whether a key that an acquire writes is the lock, and not just something kept beside it.

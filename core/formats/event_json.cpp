@@ -10,12 +10,12 @@ namespace {
 
 // Each in the order of its enum.
 constexpr std::array eventKindNames{
-    "arrived",      "began",        "poised",         "command",        "slept",
-    "awaits-mutex", "mutex-locked", "mutex-unlocked", "entered",        "acknowledged",
-    "refused",      "left",         "gave-up",        "finished",       "stalled",
-    "resumed",      "crashed",      "failed",         "lock-created",   "lock-overwritten",
-    "key-changed",  "key-removed",  "key-expired",    "clock-advanced", "audited",
-    "probed"};
+    "arrived",          "began",        "poised",         "command",     "slept",
+    "awaits-mutex",     "mutex-locked", "mutex-unlocked", "won",         "entered",
+    "acknowledged",     "refused",      "left",           "gave-up",     "finished",
+    "stalled",          "resumed",      "crashed",        "failed",      "lock-created",
+    "lock-overwritten", "key-changed",  "key-removed",    "key-expired", "clock-advanced",
+    "audited",          "probed"};
 static_assert(eventKindNames.size() == static_cast<std::size_t>(EventKind::probed) + 1);
 constexpr std::array phaseNames{"acquire", "work", "release"};
 constexpr std::array serverNames{"lock", "store"};
@@ -122,7 +122,8 @@ Event eventFromJson(const Json& json) {
         Exchange{valueIn<ServerId>(serverNames, json, "server"), Command::fromWords(words),
                  json.value("label", ""), replyFromJson(json.at("reply"))});
   }
-  if (event.isAboutKey() || event.kind == EventKind::entered || json.contains("key")) {
+  if (event.isAboutKey() || event.kind == EventKind::entered || event.kind == EventKind::won ||
+      json.contains("key")) {
     KeyState key{json.at("key"), json.value("type", ""), json.value("value", Names{})};
     if (json.contains("ttl_ms")) {
       key.ttl = Millis{boundedNumber(json, "ttl_ms", longestTtl.count())};

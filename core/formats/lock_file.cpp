@@ -38,7 +38,7 @@ class LockFileReader {
 
   bool namesKey = false;
   bool readsClock = false;
-  std::string randomness;
+  std::string beyondCheck;
 
  private:
   ListedStep readStep(const toml::table& table, Names& known) {
@@ -96,7 +96,8 @@ class LockFileReader {
     std::erase_if(plain, [](char letter) { return letter == ' ' || letter == '\n'; });
     std::ranges::replace(plain, '"', '\'');
     for (const std::string_view piece : split(plain, '\'')) inspectWord(piece);
-    if (plain.find("math.random") != std::string::npos) randomness = "a script calls math.random";
+    if (plain.find("math.random") != std::string::npos)
+      beyondCheck = "a script calls math.random, so it is not deterministic";
     constexpr std::string_view firstKey = "keys[1]";
     for (std::size_t at = 0; (at = plain.find(firstKey, at)) != std::string::npos;) {
       const bool prefixed = std::string_view(plain).substr(0, at).ends_with("..");
@@ -109,7 +110,11 @@ class LockFileReader {
     readsClock = readsClock || isAmong(word, {"TIME", "PXAT", "EXAT", "EXPIREAT", "PEXPIREAT",
                                               "EXPIRETIME", "PEXPIRETIME"});
     if (isAmong(word, {"SPOP", "SRANDMEMBER", "HRANDFIELD", "ZRANDMEMBER"})) {
-      randomness = fmt::format("it uses {}, which picks at random", word);
+      beyondCheck = fmt::format("it uses {}, so it is not deterministic", word);
+    }
+    if (isAmong(word, {"HEXPIRE", "HPEXPIRE", "HEXPIREAT", "HPEXPIREAT", "HSETEX", "HGETEX"})) {
+      beyondCheck =
+          fmt::format("it uses {}, and the lab follows the expiry of keys but not of fields", word);
     }
   }
 
@@ -141,7 +146,7 @@ LockKindPtr parseLockFile(std::string_view text, const std::string& fileName) {
   lists->onFailure = reader.readList("on_failure", knownOnFailure);
   lists->release = reader.readList("release", known);
   kind.traits.readsClock = reader.readsClock;
-  kind.randomness = reader.randomness;
+  kind.beyondCheck = reader.beyondCheck;
   kind.make = [lists](Worker& me, std::string key) {
     return makeStepListLock(lists, me, std::move(key));
   };

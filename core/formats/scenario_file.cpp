@@ -175,6 +175,16 @@ std::string scenarioText(const Scenario& scenario) {
     addText("do", directive.text);
     addText("say", directive.say);
   }
+  if (const auto& challenge = scenario.challenge) {
+    text += fmt::format("\n[challenge]\ngoal = {}\nbreak = \"{}\"\n", tomlString(challenge->goal),
+                        invariant(challenge->target).name);
+  }
+  if (const auto& expectation = scenario.expectation) {
+    text += fmt::format("\n[expect]\nviolated = {}\n",
+                        nlohmann::json(namesOf(expectation->violated)).dump());
+    for (const auto& [name, total] : expectation->totals)
+      text += fmt::format("{} = {}\n", name, total);
+  }
   return text;
 }
 

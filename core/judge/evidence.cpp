@@ -20,7 +20,9 @@ Evidence::Found Evidence::claimOf(WorkerId worker) const {
   const std::size_t began = latest(worker, EventKind::began).value_or(0);
   const Found created = latest(worker, EventKind::lockCreated, began);
   const bool entersNow = (*this)[at_].kind == EventKind::entered && (*this)[at_].worker == worker;
-  if (!entersNow && !latest(worker, EventKind::entered, began)) return created;
+  const bool won =
+      latest(worker, EventKind::entered, began) || latest(worker, EventKind::won, began);
+  if (!entersNow && !won) return created;
   return std::max(created, latest(worker, EventKind::lockOverwritten, began));
 }
 

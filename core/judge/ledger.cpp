@@ -15,6 +15,8 @@ void Ledger::apply(const Event& event) {
   switch (event.kind) {
     case EventKind::entered:
       inside.push_back({event.key->name, event.worker});
+      [[fallthrough]];
+    case EventKind::won:
       for (const Hold& hold : overwritten) {
         if (ofWorker(hold)) own(hold.key);
       }

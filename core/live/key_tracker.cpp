@@ -76,6 +76,7 @@ void KeyTracker::foundGone() {
 }
 
 void KeyTracker::emit(EventKind kind, std::shared_ptr<const KeyState> key) {
+  if (kind == EventKind::lockOverwritten) overwriters_.insert(cause_->worker);
   const bool expired = kind == EventKind::keyExpired;
   (expired ? expiries_ : effects_)
       .push_back({.kind = kind,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "code/lock.hpp"
 #include "live/monitor.hpp"
 
@@ -17,6 +19,9 @@ class KeyTracker {
   /// Commands must come in the order in which the server ran them.
   void append(const Event& command, const Sighting& sighting, std::vector<Event>& events);
 
+  /// Whether the worker has written over a lock key since this was last asked of it.
+  bool takeOverwrite(WorkerId worker) { return overwriters_.erase(worker) > 0; }
+
  private:
   void readReply(const std::vector<std::string_view>& words, const Reply& reply);
   void readNotices(const std::vector<KeyNotice>& notices);
@@ -26,6 +31,7 @@ class KeyTracker {
   const LockKind* kind_;
   std::string keyPrefix_;
   std::shared_ptr<const KeyState> held_;
+  std::set<WorkerId> overwriters_;
   const Event* cause_ = nullptr;
   std::vector<Event> expiries_;
   std::vector<Event> effects_;

@@ -161,6 +161,12 @@ void LiveWorker::record(Event event) {
 
 void LiveWorker::recordMarks(bool afterCommand) {
   for (Event& mark : worker_.marks()) {
+    // The key is the worker's from the server's instant, a little before it knows that it is
+    // inside.
+    if (afterCommand && mark.kind == EventKind::entered) {
+      entries_.push_back({mark, now(), true});
+      entries_.back().event.kind = EventKind::won;
+    }
     afterCommand = afterCommand && mark.phase == Phase::work;
     record(std::move(mark));
     entries_.back().partOfCommand = afterCommand;

@@ -75,7 +75,7 @@ std::vector<Event> Merger::collect() {
     weighOverlap(entry);
     if (sighting) {
       keys_.append(entry.event, *sighting, events);
-    } else {
+    } else if (entry.event.kind != EventKind::won || keys_.takeOverwrite(entry.event.worker)) {
       events.push_back(std::move(entry.event));
     }
   }

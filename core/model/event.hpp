@@ -38,7 +38,8 @@ enum class EventKind : std::uint8_t {
   awaitsMutex,  ///< That of host `amount`, as in the next two.
   mutexLocked,
   mutexUnlocked,
-  entered,       ///< It has acquired `key`.
+  won,      ///< Live only: the server has run the last command of a successful acquire of `key`.
+  entered,  ///< It has acquired `key`.
   acknowledged,  ///< The store took its write of the value `amount`.
   refused,       ///< The store turned its write down.
   left,          ///< Its work under `key` has ended.

@@ -73,6 +73,28 @@ TEST(ScenarioFile, AsPeopleSaveItEqualsAClean) {
   }
 }
 
+TEST(ScenarioFile, SavingLosesNothing) {
+  const Scenario saved = scenarioFromText(scenarioText(scenarioFromText(R"(
+question = "It's \"odd\"\\?"
+stalls = 3
+seed = 9
+crash-rate = 0.001
+faults = ["crash A after its read"]
+schedule = [{do = "run B to its end", say = "锁"}]
+challenge = {goal = "Jam it", break = "no-stuck-lock"}
+expect = {violated = ["no-mis-delete"], gave-up = 2})")));
+  EXPECT_EQ(saved.question, R"(It's "odd"\?)");
+  EXPECT_EQ(saved.budget.stalls, 3);
+  EXPECT_EQ(saved.seed, 9U);
+  EXPECT_EQ(saved.settings.crashRate, 0.001);
+  EXPECT_EQ(saved.settings.faults.at(0).text + saved.schedule.at(0).say,
+            "crash A after its read锁");
+  EXPECT_EQ(saved.challenge.value_or(Challenge{}).target, InvariantId::noStuckLock);
+  const Expectation expected = saved.expectation.value_or(Expectation{});
+  EXPECT_EQ(namesOf(expected.violated), Names{"no-mis-delete"});
+  EXPECT_EQ(expected.totals.at("gave-up"), 2);
+}
+
 TEST(ScenarioFile, TextCannotSteerATerminal) {
   EXPECT_EQ(scenarioFromText(R"(title = "a\u001B[2Jb\u009B")").title, R"(a\x1b[2Jb\xc2\x9b)");
 }

@@ -114,6 +114,21 @@ TEST(Live, ItsOrderReplaysWithTheSameRepliesUnderRandomFaults) {
   }
 }
 
+TEST(Live, CountsEveryDelOfAKeyThatAnotherWorkerSetLast) {
+  const locklab::Run run =
+      live("lock = 'get-then-set'\nworkers = 12\nrounds = 400\nwork-ms = 0\nlease-ms = 60000");
+  std::int64_t misDeletes = 0;
+  WorkerId setter = WorkerId::nobody;
+  for (const Event& event : run.events) {
+    if (event.kind != EventKind::command || event.exchange->server != ServerId::lock) continue;
+    if (event.exchange->command.is("SET")) setter = event.worker;
+    if (event.exchange->command.is("DEL") && event.exchange->reply.ok() && setter != event.worker)
+      ++misDeletes;
+  }
+  EXPECT_GT(misDeletes, 0);
+  EXPECT_EQ(run.scene.breaches.at(indexOf(InvariantId::noMisDelete)), misDeletes);
+}
+
 TEST(Live, RunsFiveHundredThreads) {
   const locklab::Run run =
       live("workers = 500\nwork-ms = 0\nlease-ms = 60000\nretry-ms = 20\nwait-ms = 200000");

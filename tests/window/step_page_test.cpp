@@ -156,6 +156,15 @@ TEST_F(Window, EditingSettingsDropsTheLessonsWordsAndManyWorkersFoldIntoAList) {
   expectEverythingFits();
 }
 
+TEST_F(Window, ALongRunCanBeStoppedAndSteppedAsFarAsItGot) {
+  click("edit");
+  type("rounds", "300000");
+  answerDialog(QDialogButtonBox::Ok);
+  await([&] { return text("headline") == "Playing the run on Redis…"; });
+  clickEach({"stop", "next"});
+  EXPECT_EQ(text("cardA>last"), "SET lock A NX PX 250 → OK");
+}
+
 TEST_F(Window, AServerKilledUnderStepIsAMessageAndTheNextMoveGoesOn) {
   click("cardB>step");
   for (const pid_t server : childrenOf(getpid())) kill(server, SIGKILL);

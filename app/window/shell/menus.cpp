@@ -41,6 +41,12 @@ void saveLesson(MainWindow& window) {
     showMessage(&window, Menus::tr("Check the settings."), asSentence(qt(error.what())));
     return;
   }
+  // A line that no longer fits would make the saved file fail to open.
+  if (draft.adapted && !draft.schedule.empty()) {
+    showMessage(&window, Menus::tr("Save this from Step."),
+                Menus::tr("The settings have changed, and Step fits the schedule to them."));
+    return;
+  }
   describeLesson(&window, draft, [&window](const Scenario& lesson) {
     window.files().saveAs(Menus::tr("Lessons (*.toml)"), suggestedName(window, ".toml"),
                           [lesson] { return scenarioText(lesson); });

@@ -25,6 +25,8 @@ class Branches : public QObject {
   void open(std::shared_ptr<const Run> run);
   /// Makes a move after the first `position` ones of the current branch.
   void act(int position, const Move& move);
+  /// Cuts short the playing of a long scenario.
+  void stop() { jobs_.stop(); }
   void choose(int branch) { current_ = branch; }
 
   const std::vector<Branch>& all() const { return branches_; }

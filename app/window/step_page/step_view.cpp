@@ -79,7 +79,8 @@ void StepView::showScenario() {
   QTimer::singleShot(150, this, [this] {
     if (moment_ || !branches_.isBusy()) return;
     stage_->hide();
-    banner_->say(Tone::plain, tr("Playing the run on Redis…"), {});
+    banner_->say(Tone::plain, tr("Playing the run on Redis…"), {}, {},
+                 {{"stop", tr("Stop here"), [this] { stop(); }}});
   });
 }
 

@@ -25,6 +25,9 @@ class StepView : public View {
   bool isBusy() const override {
     return branches_.isBusy() || referee_.isBusy() || !queued_.empty();
   }
+  void stop() override {
+    if (!moment_) branches_.stop();
+  }
   Playhead* playhead() override { return &playhead_; }
   void goToNextViolation() override;
   std::shared_ptr<const Run> finishedRun() const override { return branches_.run(); }

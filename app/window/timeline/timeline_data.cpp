@@ -38,7 +38,7 @@ void TimelineData::catchUp() {
     end = std::max(end, at);
     ledger_.apply(event);
     if (event.worker != WorkerId::nobody) addToLane(event, at);
-    if (event.isAboutKey() || event.kind == EventKind::entered) followOwner(event, at);
+    if (event.key) followOwner(event, at);
     followOverlap(at);
     if (event.kind == EventKind::clockAdvanced)
       ticks.push_back({at, static_cast<std::uint32_t>(laidOut_)});

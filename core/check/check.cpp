@@ -94,7 +94,7 @@ CheckResult check(CheckLabs& labs, const Settings& settings, FaultBudget budget,
   if (!found.failure.empty()) {
     result.serverFailed = !overseer.hasStopped();
     if (result.serverFailed) labs.asked.discard();
-    result.notes.push_back("The search is incomplete: " + found.failure + ".");
+    result.notes.push_back("The search is incomplete: " + withPlainNames(found.failure) + ".");
   } else if (!found.anyoneEntered) {
     result.notes.emplace_back(
         "No schedule lets any worker acquire the lock, so nothing is shown to hold.");
@@ -103,7 +103,9 @@ CheckResult check(CheckLabs& labs, const Settings& settings, FaultBudget budget,
     alone.wait = {};
     result.notes.push_back(firstFailedAttempt(playScenario(lab, {.settings = alone})));
   }
-  if (!found.firstRedisError.empty()) result.notes.push_back(found.firstRedisError);
+  if (!found.firstRedisError.empty() && !result.serverFailed) {
+    result.notes.push_back(withPlainNames(found.firstRedisError));
+  }
   for (const Invariant& rule : invariants()) {
     if (const auto& way = found.ways.at(indexOf(rule.id))) {
       confirm(labs, rule.id, *way, result);

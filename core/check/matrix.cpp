@@ -36,7 +36,7 @@ MatrixRow matrixRow(CheckLabs& labs, Settings settings, const LockKindPtr& lock,
       row.cells.resize(adversities().size(), {settings, {0, 0}});
       for (CheckResult& cell : row.cells) {
         if (cell.states == 0 && cell.notes.empty())
-          cell.notes = {"Not checked, as the server failed on this lock."};
+          cell.notes = {"Not checked, after the failure in an earlier cell."};
       }
       return row;
     }

@@ -64,6 +64,19 @@ void Renaming::apply(KeyState& key) const {
   for (std::string& item : key.items) apply(item);
 }
 
+std::string withPlainNames(std::string text) {
+  Renaming selfIsFirst;
+  selfIsFirst.set(selfIndex, 0);
+  selfIsFirst.apply(text);
+  for (const int index : workersNamedIn(text)) {
+    const std::string token = markedToken(index);
+    for (std::size_t at = 0; (at = text.find(token, at)) != std::string::npos;) {
+      text.replace(at, token.size(), nameOf(workerAt(index)));
+    }
+  }
+  return text;
+}
+
 std::vector<int> workersNamedIn(std::string_view text) {
   std::vector<int> named;
   forEachToken(text, [&](std::size_t at) {

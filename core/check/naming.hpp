@@ -41,6 +41,9 @@ class Renaming {
   std::array<std::uint8_t, selfIndex + 1> to_{};
 };
 
+/// A message for a person, with "A" in place of a marked token.
+std::string withPlainNames(std::string text);
+
 /// The other workers that a text names, in order of first appearance.
 std::vector<int> workersNamedIn(std::string_view text);
 

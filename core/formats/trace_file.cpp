@@ -106,11 +106,15 @@ class TraceReader {
   void checkEvents() {
     for (std::size_t index = 0; index < trace_.events.size(); ++index) {
       const Event& event = trace_.events[index];
-      const bool backwards = index > 0 && event.at < trace_.events[index - 1].at;
-      if (!backwards && indexOf(event.worker) < trace_.settings.workers) continue;
-      placeAtEvent(index);
-      throw InputError(backwards ? "it is earlier than the one before"
-                                 : "the run has no such worker");
+      const auto require = [&](bool condition, const char* otherwise) {
+        if (condition) return;
+        placeAtEvent(index);
+        throw InputError(otherwise);
+      };
+      require(index == 0 || event.at >= trace_.events[index - 1].at,
+              "it is earlier than the one before");
+      require(indexOf(event.worker) < trace_.settings.workers, "the run has no such worker");
+      require(trace_.mode == Mode::step || event.step == 0, "a Live run has no steps");
     }
   }
 

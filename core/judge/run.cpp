@@ -110,7 +110,7 @@ Statuses Run::statuses() const {
 
 Names Run::notes() const {
   Names all = caveats.notes;
-  if (!firstRedisError.empty()) all.push_back(firstRedisError);
+  if (caveats.failure.empty()) all.push_back(firstRedisError);
   if (!caveats.failure.empty()) {
     all.push_back("Cut short: " + caveats.failure + ".");
   } else if (!scene.over) {

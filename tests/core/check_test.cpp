@@ -173,6 +173,7 @@ TEST_F(CheckLockFile, WhatCannotBeJudgedIsInconclusiveWithTheReason) {
   EXPECT_THAT(reason("send = 'SET {key} 1 NX XX'"),
               HasSubstr("at line 2 of the lock file: ERR syntax error"));
   EXPECT_THAT(reason("send = 'HPEXPIRE {key} 9 FIELDS 1 {token}'"), HasSubstr("not of fields"));
+  EXPECT_THAT(reason("send = 'GRAB {token}'"), HasSubstr("beginning with: 'A'"));
   EXPECT_THAT(reason("script = 'if then'"), HasSubstr("Error compiling script"));
 }
 

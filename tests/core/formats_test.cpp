@@ -171,6 +171,8 @@ TEST(TraceFile, EachDamageGetsItsPlaceAndCause) {
        "settings: workers must be a whole number"},
       {replaced(text, "\"rounds\"", "\"round\""),
        "settings: unknown key 'round'; did you mean 'rounds'?"},
+      {replaced(text, R"("mode": "step")", R"("mode": "live")"),
+       "event 1: a Live run has no steps"},
       {replaced(text, "stall A", "stal A"), "move 6: unknown move 'stal'"},
       {replaced(text, "\"arrived\"", "\"arived\""), "event 1: unknown kind 'arived'"},
   };

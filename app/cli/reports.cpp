@@ -7,6 +7,7 @@
 #include "formats/setting_table.hpp"
 #include "lanes.hpp"
 #include "story/narration.hpp"
+#include "story/wording.hpp"
 
 namespace locklab::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include "check/naming.hpp"
 #include "check/search.hpp"
 #include "code/lock.hpp"
-#include "formats/setting_table.hpp"
 #include "step/player.hpp"
+#include "story/wording.hpp"
 
 namespace locklab {
 namespace {

@@ -6,11 +6,11 @@
 
 namespace locklab {
 
-void Overseer::look(std::size_t states, std::size_t questions, std::size_t bytes) {
+void Overseer::look(std::size_t states, std::size_t bytes) {
   const Instant now = elapsed();
   if (control_->onProgress && now - reported_ > Millis{200}) {
     reported_ = now;
-    control_->onProgress({states, questions, now});
+    control_->onProgress({states, now});
   }
   stopped_ = true;
   if (control_->stop.stop_requested()) throw LabError("it was cancelled");

@@ -10,7 +10,7 @@ namespace locklab {
 
 struct CheckProgress {
   std::size_t states = 0;  ///< Or schedules, in sampling.
-  std::size_t questions = 0;
+
   Instant elapsed{};
 };
 
@@ -29,7 +29,7 @@ class Overseer {
   explicit Overseer(const CheckControl& control) : control_(&control) {}
 
   /// Throws LabError once the check must stop.
-  void look(std::size_t states, std::size_t questions, std::size_t bytes);
+  void look(std::size_t states, std::size_t bytes);
   bool hasStopped() const { return stopped_; }
   Instant elapsed() const { return std::chrono::steady_clock::now() - started_; }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "catalog/catalog.hpp"
 #include "check/check.hpp"
-#include "code/catalog.hpp"
 
 namespace locklab {
 

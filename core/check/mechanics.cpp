@@ -1,8 +1,8 @@
 #include "check/mechanics.hpp"
 
-#include "code/errands.hpp"
 #include "judge/run.hpp"
 #include "step/key_events.hpp"
+#include "workloads/errands.hpp"
 
 namespace locklab {
 

@@ -93,7 +93,7 @@ CheckResult sample(CheckLabs& labs, const Settings& settings, FaultBudget budget
   Failures failures;
   Lab& lab = labs.asked.get();
   try {
-    findFailures(lab, sampling, [&] { overseer.look(result.samples, 0, 0); }, result, failures);
+    findFailures(lab, sampling, [&] { overseer.look(result.samples, 0); }, result, failures);
   } catch (const LabError& error) {
     labs.asked.discard();
     result.notes.push_back(fmt::format("The sampling is incomplete: {}.", error.what()));

@@ -44,8 +44,7 @@ class BreadthFirst {
     visited_.commit();
     for (Visited::Index index = 0; index < visited_.size(); ++index) {
       if (index % 64 == 0) {
-        overseer.look(visited_.size(), model_.mechanics().oracle().questionsAsked(),
-                      visited_.bytes() + model_.bytes());
+        overseer.look(visited_.size(), visited_.bytes() + model_.bytes());
       }
       model_.successors(visited_[index], next_);
       for (const Successor& successor : next_) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "code/catalog.hpp"
+#include "code/lock.hpp"
 
 namespace locklab {
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "code/catalog.hpp"
+#include "catalog/catalog.hpp"
 
 namespace locklab {
 

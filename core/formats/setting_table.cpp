@@ -105,18 +105,6 @@ std::span<const NumberSetting> numberSettings() {
   return settingTable;
 }
 
-Names unlockNames() {
-  return {"finally", "after-work", "always"};
-}
-
-Unlock unlockNamed(std::string_view name) {
-  return static_cast<Unlock>(choose("way to unlock", name, unlockNames()));
-}
-
-std::string nameOf(Unlock unlock) {
-  return unlockNames().at(static_cast<std::size_t>(unlock));
-}
-
 Mode modeNamed(std::string_view name) {
   return static_cast<Mode>(choose("mode", name, modeNames()));
 }
@@ -163,32 +151,6 @@ bool resettle(Scenario& scenario, const Settings& settings) {
   scenario.adapt();
   scenario.settings = settings;
   return true;
-}
-
-std::string summaryOf(const Settings& settings) {
-  const Settings usual;
-  Names parts{counted(settings.workers, "worker")};
-  const auto add = [&](bool shown, std::string part) {
-    if (shown) parts.push_back(std::move(part));
-  };
-  const auto lasting = [](std::string_view what, Millis time) {
-    return fmt::format("{} {} ms", what, grouped(time.count()));
-  };
-  add(settings.lock->traits.usesHost, counted(settings.hosts, "host"));
-  add(settings.rounds > 1, counted(settings.rounds, "round"));
-  add(settings.increments > 1, counted(settings.increments, "increment"));
-  add(true, lasting("lease", settings.lease));
-  add(true, lasting("work", settings.work));
-  add(true, lasting("retry", settings.retry));
-  add(true, lasting("wait", settings.wait));
-  add(settings.unlock != usual.unlock, "unlock " + nameOf(settings.unlock));
-  add(settings.redos > 0, counted(settings.redos, "redo"));
-  add(settings.stallRate > 0,
-      fmt::format("{}% stalls of {} ms", settings.stallRate, settings.stall.count()));
-  add(settings.crashRate > 0, fmt::format("{}% crashes", settings.crashRate));
-  add(settings.errorRate > 0, fmt::format("{}% errors", settings.errorRate));
-  for (const Fault& fault : settings.faults) parts.push_back(fault.text);
-  return joined(parts, " · ");
 }
 
 }  // namespace locklab

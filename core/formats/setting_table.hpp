@@ -26,11 +26,6 @@ struct NumberSetting {
 
 std::span<const NumberSetting> numberSettings();
 
-/// In the order of Unlock.
-Names unlockNames();
-Unlock unlockNamed(std::string_view name);
-std::string nameOf(Unlock unlock);
-
 Mode modeNamed(std::string_view name);
 std::string nameOf(Mode mode);
 
@@ -45,8 +40,5 @@ bool sameSettings(const Settings& one, const Settings& other);
 /// Changes the settings, and drops what the scenario's author wrote if they really differ, which
 /// it returns.
 bool resettle(Scenario& scenario, const Settings& settings);
-
-/// "3 workers · lease 250 ms · work 100 ms", and whatever else is off its default.
-std::string summaryOf(const Settings& settings);
 
 }  // namespace locklab

@@ -7,9 +7,9 @@
 #include <latch>
 #include <semaphore>
 
-#include "code/errands.hpp"
 #include "live/live_worker.hpp"
 #include "live/merger.hpp"
+#include "workloads/errands.hpp"
 
 namespace locklab {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "code/catalog.hpp"
+#include "catalog/catalog.hpp"
 #include "live/live_run.hpp"
 #include "step/lab.hpp"
 #include "step/scenario.hpp"

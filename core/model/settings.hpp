@@ -16,6 +16,19 @@ enum class Unlock : std::uint8_t {
   always,     ///< Even when it never won.
 };
 
+/// In the order of Unlock.
+inline Names unlockNames() {
+  return {"finally", "after-work", "always"};
+}
+
+inline Unlock unlockNamed(std::string_view name) {
+  return static_cast<Unlock>(choose("way to unlock", name, unlockNames()));
+}
+
+inline std::string nameOf(Unlock unlock) {
+  return unlockNames().at(static_cast<std::size_t>(unlock));
+}
+
 struct Settings {
   std::shared_ptr<const LockKind> lock;
   int workers = 3;

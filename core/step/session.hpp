@@ -1,8 +1,8 @@
 #pragma once
 
-#include "code/errands.hpp"
 #include "judge/run.hpp"
 #include "step/lab.hpp"
+#include "workloads/errands.hpp"
 
 namespace locklab {
 

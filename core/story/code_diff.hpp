@@ -1,6 +1,6 @@
 #pragma once
 
-#include "code/listing.hpp"
+#include "story/listing.hpp"
 
 namespace locklab {
 

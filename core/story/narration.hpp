@@ -8,10 +8,10 @@ namespace locklab {
 /// `before` is the ledger as the move found it.
 std::string narrate(const Run& run, std::size_t move, const Ledger& before);
 
-/// "The counter is 2 after 3 acknowledged writes. 3 finished, 1 gave up."
+/// "The counter is 2 after 3 acknowledged writes. The lock was won 3 times; 1 gave up."
 std::string totalsSentence(const Scene& scene);
 
-/// "Broken: No mis-delete. Holds: …", for a run that is over.
+/// "Broken in this run: no-mis-delete.", for a run that is over.
 std::string verdictSentence(const Run& run);
 
 }  // namespace locklab

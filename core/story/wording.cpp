@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "code/lock.hpp"
+
 namespace locklab {
 namespace {
 
@@ -126,6 +128,32 @@ StateWords stateOf(WorkerId worker, const Scene& scene) {
     state = waits ? "waiting for the lock" : "acquiring";
   }
   return {state, whyWaiting(worker, scene)};
+}
+
+std::string summaryOf(const Settings& settings) {
+  const Settings usual;
+  Names parts{counted(settings.workers, "worker")};
+  const auto add = [&](bool shown, std::string part) {
+    if (shown) parts.push_back(std::move(part));
+  };
+  const auto lasting = [](std::string_view what, Millis time) {
+    return fmt::format("{} {} ms", what, grouped(time.count()));
+  };
+  add(settings.lock->traits.usesHost, counted(settings.hosts, "host"));
+  add(settings.rounds > 1, counted(settings.rounds, "round"));
+  add(settings.increments > 1, counted(settings.increments, "increment"));
+  add(true, lasting("lease", settings.lease));
+  add(true, lasting("work", settings.work));
+  add(true, lasting("retry", settings.retry));
+  add(true, lasting("wait", settings.wait));
+  add(settings.unlock != usual.unlock, "unlock " + nameOf(settings.unlock));
+  add(settings.redos > 0, counted(settings.redos, "redo"));
+  add(settings.stallRate > 0,
+      fmt::format("{}% stalls of {} ms", settings.stallRate, settings.stall.count()));
+  add(settings.crashRate > 0, fmt::format("{}% crashes", settings.crashRate));
+  add(settings.errorRate > 0, fmt::format("{}% errors", settings.errorRate));
+  for (const Fault& fault : settings.faults) parts.push_back(fault.text);
+  return joined(parts, " · ");
 }
 
 }  // namespace locklab

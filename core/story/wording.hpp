@@ -27,4 +27,7 @@ StateWords stateOf(WorkerId worker, const Scene& scene);
 /// "251 ms", "12.345 ms"
 std::string timeText(Instant instant);
 
+/// "3 workers · lease 250 ms · work 100 ms", and whatever else is off its default.
+std::string summaryOf(const Settings& settings);
+
 }  // namespace locklab

@@ -1,10 +1,10 @@
 #include "base/files.hpp"
-#include "code/listing.hpp"
 #include "formats/course.hpp"
 #include "formats/phrases.hpp"
 #include "live/runner.hpp"
 #include "step/rules.hpp"
 #include "story/comparison.hpp"
+#include "story/listing.hpp"
 #include "support/lab_helpers.hpp"
 
 namespace locklab::test {

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "code/catalog.hpp"
+#include "catalog/catalog.hpp"
 #include "step/player.hpp"
 
 namespace locklab::test {

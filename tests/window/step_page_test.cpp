@@ -55,7 +55,7 @@ TEST_F(Window, EachSteppedLessonGoesFromItsQuestionToItsConclusion) {
 TEST_F(Window, ActingInThePastBranchesAndTheNarrationStaysTrue) {
   press(Qt::Key_PageDown, {}, 5);
   click("cardA>step");
-  EXPECT_EQ(banner(), "A deletes its own lock. ");
+  EXPECT_EQ(banner(), "A deletes its own lock. DEL lock → 1");
   EXPECT_FALSE(find("cardA>step").isEnabled());
   while (find("next").isEnabled()) click("next");
   EXPECT_EQ(text("headline"), "Every invariant held in this run.");
@@ -71,7 +71,7 @@ TEST_F(Window, ALineOfTheLessonThatWasCutShortIsNotNarrated) {
   press(Qt::Key_PageDown, {}, 4);
   click("cardA>crash");
   press(Qt::Key_PageUp);
-  EXPECT_EQ(banner(), "A writes 1 to the counter. ");
+  EXPECT_EQ(banner(), "A writes 1 to the counter. SET counter 1 → OK");
   press(Qt::Key_PageUp, {}, 3);
   EXPECT_THAT(text("body"), HasSubstr("The key holds A's name"));
 }

@@ -3,7 +3,7 @@
 #include <QPlainTextEdit>
 #include <QTimer>
 
-#include "code/catalog.hpp"
+#include "catalog/catalog.hpp"
 #include "common/look.hpp"
 #include "common/widgets.hpp"
 

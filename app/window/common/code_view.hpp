@@ -2,8 +2,8 @@
 
 #include <QAbstractScrollArea>
 
-#include "code/listing.hpp"
 #include "common/look.hpp"
+#include "story/listing.hpp"
 
 namespace locklab::ui {
 

@@ -2,7 +2,7 @@
 
 #include <QObject>
 
-#include "code/catalog.hpp"
+#include "catalog/catalog.hpp"
 #include "common/look.hpp"
 #include "redis/server.hpp"
 #include "step/scenario.hpp"

@@ -1,7 +1,7 @@
 #include "common/widgets.hpp"
 
 #include <QPainter>
-#include <QSplitter>
+
 #include <QStyle>
 #include <QVariant>
 
@@ -112,15 +112,19 @@ QWidget* panelOf(QLayout* layout) {
   return holding(makePanel(), layout, 10, gap);
 }
 
-QWidget* splitting(Qt::Orientation orientation, QWidget* first, int firstShare, QWidget* second,
-                   int secondShare) {
+void share(QSplitter& splitter, int firstShare, int secondShare) {
+  // Far more than there is, so that the splitter scales both down in proportion.
+  splitter.setSizes({firstShare * 100, secondShare * 100});
+}
+
+QSplitter* splitting(Qt::Orientation orientation, QWidget* first, int firstShare, QWidget* second,
+                     int secondShare) {
   auto* splitter = new QSplitter(orientation);
   splitter->setHandleWidth(gap);
   splitter->setChildrenCollapsible(false);
   splitter->addWidget(first);
   splitter->addWidget(second);
-  // Far more than there is, so that the splitter scales both down in proportion.
-  splitter->setSizes({firstShare * 100, secondShare * 100});
+  share(*splitter, firstShare, secondShare);
   return splitter;
 }
 

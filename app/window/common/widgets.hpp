@@ -5,6 +5,7 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QSplitter>
 
 // Small builders for the widgets that the style sheet knows by role and tone.
 namespace locklab::ui {
@@ -33,8 +34,8 @@ QScrollArea* makeScrolling(QWidget* content);
 /// A widget or a layout, with its share of the room; an empty one is a spring.
 struct Part {
   Part() : stretch(1) {}
-  Part(QWidget* item, int share = 0) : widget(item), stretch(share) {}
-  Part(QLayout* item, int share = 0) : layout(item), stretch(share) {}
+  Part(QWidget* item, int part = 0) : widget(item), stretch(part) {}
+  Part(QLayout* item, int part = 0) : layout(item), stretch(part) {}
 
   QWidget* widget = nullptr;
   QLayout* layout = nullptr;
@@ -48,8 +49,10 @@ QBoxLayout* column(std::initializer_list<Part> parts, int spacing = gap);
 QWidget* holding(QWidget* widget, QLayout* layout, int sides = 0, int ends = 0);
 QWidget* panelOf(QLayout* layout);
 /// Two widgets with a handle between them, sharing the room as given until it is dragged.
-QWidget* splitting(Qt::Orientation orientation, QWidget* first, int firstShare, QWidget* second,
-                   int secondShare);
+QSplitter* splitting(Qt::Orientation orientation, QWidget* first, int firstShare, QWidget* second,
+                     int secondShare);
+
+void share(QSplitter& splitter, int firstShare, int secondShare);
 
 /// One line that shortens itself to fit, with the whole text as its tooltip.
 class ElidedLabel : public QLabel {

@@ -157,6 +157,9 @@ void CompareView::adopt(const std::shared_ptr<const Result>& result,
                 });
   jobs_.dispose(std::move(old));
   stage_->setVisible(result != nullptr);
+  // Of Live runs it is the table, with its throughput and waits, that says the most.
+  const int tableShare = result && !result->alignment ? 54 : 40;
+  share(*stage_, 100 - tableShare, tableShare);
   diffChoice_->setVisible(diffChoice_->count() > 1);
   presentDiff();
   const int length =

@@ -59,7 +59,7 @@ class CompareView : public View {
 
   LockPicker* picker_;
   QPushButton* live_ = makeButton("compareLive", tr("On real threads"), "small");
-  QWidget* stage_ = nullptr;
+  QSplitter* stage_ = nullptr;
   std::array<Strip, LockPicker::most> strips_;
   QComboBox* diffChoice_ = new QComboBox;
   CodeView* diff_;

@@ -41,7 +41,7 @@ void CounterPlot::paintEvent(QPaintEvent* /*event*/) {
   painter.setPen(colors.faint);
   painter.drawText(rect(), Qt::AlignBottom | Qt::AlignLeft, qt(timeText({})));
   painter.drawText(rect(), Qt::AlignBottom | Qt::AlignRight,
-                   qt(timeText(Millis{qRound(data_->end)})));
+                   qt(timeText(Millis{static_cast<int>(data_->end)})));
 }
 
 void WaitPlot::add(Instant wait) {

@@ -11,6 +11,7 @@
 #include "formats/scenario_file.hpp"
 #include "shell/dialogs.hpp"
 #include "shell/menus.hpp"
+#include "story/wording.hpp"
 
 namespace locklab::ui {
 namespace {

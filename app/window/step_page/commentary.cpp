@@ -4,9 +4,18 @@
 #include "common/banner.hpp"
 #include "common/verdict_panel.hpp"
 #include "story/narration.hpp"
+#include "story/wording.hpp"
 
 namespace locklab::ui {
 namespace {
+
+std::string commandOf(const Moment& moment) {
+  for (std::size_t index = moment.firstEvent; index < moment.endEvent; ++index) {
+    if (const Event& event = moment.run->events[index]; event.kind == EventKind::command)
+      return describe(event);
+  }
+  return {};
+}
 
 Commentary opening(const Run& run, const Scenario& scenario) {
   const QString title = qt(scenario.title.empty() ? run.settings.lock->name : scenario.title);
@@ -45,7 +54,8 @@ Commentary Commentary::of(const Moment& moment, const Scenario& scenario, bool o
   }
   const std::string say = scenario.sayAt(run, moment.position - 1);
   if (moment.violations().empty()) {
-    return {Tone::plain, qt(narrate(run, moment.position - 1, moment.before.ledger)), qt(say)};
+    return {Tone::plain, qt(narrate(run, moment.position - 1, moment.before.ledger)),
+            qt(say.empty() ? commandOf(moment) : say)};
   }
   const Explanation explanation = explain(run.events, moment.violations().front());
   return {Tone::bad, qt(explanation.headline), qt(say.empty() ? explanation.sentence : say)};

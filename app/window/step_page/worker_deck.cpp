@@ -28,7 +28,7 @@ void WorkerDeck::present(const std::shared_ptr<const Moment>& moment, Objector o
   objection_ = std::move(objection);
   if (anotherRun) {
     listing_ = Listing::ofWorker(settings);
-    list_->fill({tr("Who"), tr("State"), tr("Last command")}, {38}, settings.workers,
+    list_->fill({tr("Who"), tr("State"), tr("Last command")}, {38, 256}, settings.workers,
                 [this](int row, int column) { return cellAt(row, column); });
   }
   if (moment->mover() != WorkerId::nobody) chosen_ = moment->mover();

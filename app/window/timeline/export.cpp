@@ -5,7 +5,7 @@
 
 #include "code/lock.hpp"
 #include "common/widgets.hpp"
-#include "formats/setting_table.hpp"
+#include "story/wording.hpp"
 
 namespace locklab::ui {
 

@@ -83,7 +83,7 @@ void TimelinePainter::paint(std::optional<double> cursor, bool fadeFuture) {
     // In Step the cursor stands just after its step, which it would otherwise cover.
     const double x = view_.pixelOf(*cursor + (data_->isStepped() ? 0.5 : 0));
     QColor veil = colors_->panel;
-    veil.setAlphaF(0.68F);
+    veil.setAlphaF(look_->isDark() ? 0.58F : 0.68F);
     if (fadeFuture)
       painter_->fillRect(
           QRectF(QPointF(x, 0), QPointF(view_.left + view_.width, bottom())).toRect(), veil);
@@ -290,36 +290,49 @@ void TimelinePainter::paintDot(QPointF center, Sign sign, const QColor& color, d
 }
 
 void TimelinePainter::paintCounter() {
+  using Count = TimelineData::Count;
   painter_->setFont(look_->mono(11));
   const double y = lanes_.counterY();
   const double height = std::min<double>(look_->px(19), lanes_.laneHeight - 2);
-  double freeFrom = -TimelineData::stillOpen;
-  forEachCrowd(data_->counts, view_, [&](auto crowd) {
+  const auto textOf = [](const Count& count) {
+    return count.value == count.acknowledged
+               ? QString::number(count.value)
+               : QString("%1≠%2").arg(count.value).arg(count.acknowledged);
+  };
+  const auto boxFor = [&](const Count& count) {
+    const double width = widthOf(textOf(count)) + look_->px(9);
+    return QRectF(view_.pixelOf(count.at) - width / 2, y - height / 2, width, height);
+  };
+  const auto paintCount = [&](const Count& count, const QRectF& box) {
+    const bool wrong = count.value != count.acknowledged;
+    painter_->setPen(wrong ? colors_->bad : colors_->faint);
+    painter_->setBrush(colors_->panel);
+    painter_->drawRoundedRect(box, 3, 3);
+    write(textOf(count), box.center().x(), y, wrong ? colors_->bad : colors_->text);
+  };
+  const auto& counts = data_->counts;
+  forEachCrowd(counts, view_, [&](auto crowd) {
     const double from = view_.pixelOf(crowd.front().at);
-    if (from >= freeFrom) {
-      painter_->fillRect(QRectF(from, y - 2, view_.pixelOf(crowd.back().at) - from + 1, 5).toRect(),
-                         colors_->faint);
-    }
-    const auto* const end = crowd.data() + crowd.size();
-    for (const auto* count = crowd.data(); count != end;) {
-      const bool wrong = count->value != count->acknowledged;
-      const QString text = wrong ? QString("%1≠%2").arg(count->value).arg(count->acknowledged)
-                                 : QString::number(count->value);
-      const double width = widthOf(text) + look_->px(9);
-      const double x = view_.pixelOf(count->at);
-      if (x - width / 2 >= freeFrom) {
-        painter_->setPen(wrong ? colors_->bad : colors_->faint);
-        painter_->setBrush(colors_->panel);
-        painter_->drawRoundedRect(QRectF(x - width / 2, y - height / 2, width, height), 3, 3);
-        write(text, x, y, wrong ? colors_->bad : colors_->text);
-        freeFrom = x + width / 2 + (data_->isStepped() ? 1 : look_->px(40));
-      }
-      count = skipWhile(count + 1, end, [&](const auto& each) {
-        return view_.pixelOf(each.at) - width / 2 < std::min(freeFrom, view_.left + view_.width);
-      });
-      if (x > view_.left + view_.width) break;
-    }
+    painter_->fillRect(QRectF(from, y - 2, view_.pixelOf(crowd.back().at) - from + 1, 5).toRect(),
+                       colors_->faint);
   });
+
+  // The last value is the total, so it always gets its box and the others make room.
+  QRectF lastBox = boxFor(counts.back());
+  if (counts.back().at <= view_.last)
+    lastBox.moveRight(std::min(lastBox.right(), view_.left + view_.width - 1));
+  const double spacing = data_->isStepped() ? 1 : look_->px(40);
+  const Count* const last = &counts.back();
+  const Count* count =
+      skipWhile(counts.data(), last, [&](const Count& each) { return each.at < view_.first; });
+  while (count != last && count->at <= view_.last) {
+    const QRectF box = boxFor(*count);
+    if (box.right() >= lastBox.left()) break;
+    paintCount(*count, box);
+    const double nextFrom = view_.positionAt(box.right() + spacing + box.width() / 2);
+    count = skipWhile(count + 1, last, [&](const Count& each) { return each.at < nextFrom; });
+  }
+  paintCount(*last, lastBox);
 }
 
 // However far the view is zoomed out, every violation leaves a mark on its pixel.

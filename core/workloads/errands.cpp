@@ -1,4 +1,4 @@
-#include "code/errands.hpp"
+#include "workloads/errands.hpp"
 
 #include "workloads/counter.hpp"
 

@@ -1,4 +1,4 @@
-#include "code/listing.hpp"
+#include "story/listing.hpp"
 
 #include <algorithm>
 
@@ -48,7 +48,9 @@ Listing::Listing(const Settings& settings, bool withWork) {
     int number = 0;
     for (const std::string_view line : split(settings.lock->fileText, '\n')) {
       ++number;
-      if (trimmed(line).empty() || trimmed(line).starts_with('#')) continue;
+      const bool beforeSteps = lines_.empty() && !trimmed(line).starts_with("[[") &&
+                               !trimmed(line).starts_with("acquire");
+      if (beforeSteps || trimmed(line).empty() || trimmed(line).starts_with('#')) continue;
       lines_.push_back({printable(line.substr(0, line.find('\r'))),
                         {nullptr, number},
                         trimmed(line).starts_with("[[")});

@@ -1,4 +1,4 @@
-#include "code/catalog.hpp"
+#include "catalog/catalog.hpp"
 
 #include "every_lock.hpp"
 

@@ -53,18 +53,27 @@ class LanePrinter {
     return cells;
   }
 
+  /// An arrival is shown only where it is a move of its own.
+  std::string textOf(const Event& event) const {
+    const bool ownMove = event.step > 0 && event.step <= std::ssize(run_->moves) &&
+                         run_->moves[event.step - 1].move.kind == MoveKind::arrive;
+    return event.kind == EventKind::arrived && !ownMove ? "" : describe(event);
+  }
+
+  bool opensStep(std::size_t index) const {
+    const int step = run_->events[index].step;
+    if (step == 0) return false;
+    for (std::size_t earlier = run_->eventsAfter(step - 1); earlier < index; ++earlier) {
+      if (!textOf(run_->events[earlier]).empty()) return false;
+    }
+    return true;
+  }
+
   std::vector<Cell> cellsOf(std::size_t index) const {
     const Event& event = run_->events[index];
-    std::string text = describe(event);
-    const bool stepped = event.step > 0;
-    if (event.kind == EventKind::arrived &&
-        (!stepped || run_->moves.size() < static_cast<std::size_t>(event.step) ||
-         run_->moves[event.step - 1].move.kind != MoveKind::arrive)) {
-      return {};
-    }
+    const std::string text = textOf(event);
     if (text.empty()) return {};
-    const bool first = event.isAction() || (stepped && index == run_->eventsAfter(event.step - 1));
-    std::vector<Cell> cells{{stepped && first ? std::to_string(event.step) : "", Ink::faint},
+    std::vector<Cell> cells{{opensStep(index) ? std::to_string(event.step) : "", Ink::faint},
                             {timeText(event.at), Ink::faint}};
     if (event.worker == WorkerId::nobody) {
       cells.push_back({"· " + text, Ink::faint});

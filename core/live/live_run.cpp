@@ -147,7 +147,7 @@ class LiveRun {
   /// A deadline kept in a value has to be waited for, as the wall clock cannot be wound forward.
   std::optional<Event> probeLock(LabHand& hand, bool mutexHeld) {
     constexpr Millis longestWait{5000};
-    const Event probed = probe(hand.errand(), mutexHeld);
+    Event probed = probe(hand.errand(), mutexHeld);
     const auto delay = alarmDelayOf(settings_);
     if (probed.amount != 0 || !delay) return probed;
     if (*delay <= longestWait && sleepUntil(Clock::now() + *delay, stop_.get_token())) {

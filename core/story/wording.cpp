@@ -66,6 +66,8 @@ std::string describe(const Event& event) {
       return describeInBrief(*event.exchange);
     case EventKind::arrived:
       return "arrives";
+    case EventKind::awaitsMutex:
+      return fmt::format("asks for the mutex of host {}", event.amount + 1);
     case EventKind::mutexLocked:
       return fmt::format("locks the mutex of host {}", event.amount + 1);
     case EventKind::mutexUnlocked:
@@ -85,7 +87,7 @@ std::string describe(const Event& event) {
     case EventKind::failed:
       return "hits an error in its work";
     case EventKind::keyExpired:
-      return fmt::format("the key {} has expired", printable(event.key->name));
+      return fmt::format("the key '{}' has expired", printable(event.key->name));
     case EventKind::clockAdvanced:
       return fmt::format("the clock advances {} ms", grouped(event.amount));
     case EventKind::probed:

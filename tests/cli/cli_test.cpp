@@ -29,6 +29,8 @@ TEST(Cli, RunPrintsLanesAndAVerdict) {
   EXPECT_THAT(result.out, testing::ContainsRegex(
                               "10 +251 ms +DEL lock → 1\n +✗ Mis-delete: A deleted B's lock."));
   EXPECT_THAT(result.out, testing::EndsWith("Verdict: violated\n"));
+  EXPECT_THAT(runCli({"run", "mutex-one-host"}).out,
+              testing::ContainsRegex("\n3 +0 ms +asks for the mutex of host 1"));
 }
 
 TEST(Cli, AFlagWinsOverTheScenarioAndSilencesItsNarration) {

@@ -99,14 +99,8 @@ void CheckView::start() {
 void CheckView::adopt(std::shared_ptr<const CheckResult> result) {
   controls_->setRunning(false);
   findings_->present(result_ = std::move(result));
-  const QString lock = qt(result_->settings.lock->name);
-  const std::array headlines{tr("%1 holds within these bounds.").arg(lock),
-                             tr("%1 can break.").arg(lock), tr("Inconclusive.")};
-  const QString notes = qt(joined(result_->notes, " "));
-  banner_->say(toneOf(result_->verdict()),
-               headlines.at(static_cast<std::size_t>(result_->verdict())),
-               (notes + " " + qt(result_->bounds() + ". " + result_->effort())).trimmed());
-  if (editor_ != nullptr) editor_->markBlamedLine(notes);
+  banner_->say(toneOf(result_->verdict()), headlineOf(*result_), detailOf(*result_));
+  if (editor_ != nullptr) editor_->markBlamedLine(qt(joined(result_->notes, " ")));
 }
 
 }  // namespace locklab::ui

@@ -63,6 +63,18 @@ QString Findings::textFor(InvariantId id) const {
       .arg(qt(grouped(static_cast<std::int64_t>(result_->states))), qt(result_->bounds()));
 }
 
+QString headlineOf(const CheckResult& result) {
+  const QString lock = qt(result.settings.lock->name);
+  const std::array headlines{Findings::tr("%1 holds within these bounds.").arg(lock),
+                             Findings::tr("%1 can break.").arg(lock),
+                             Findings::tr("Inconclusive.")};
+  return headlines.at(static_cast<std::size_t>(result.verdict()));
+}
+
+QString detailOf(const CheckResult& result) {
+  return qt(joined(result.notes, " ") + " " + result.bounds() + ". " + result.effort()).trimmed();
+}
+
 void openCounterexample(Desk& desk, const std::shared_ptr<const Run>& run) {
   const QString broken = qt(listed(namesOf(violatedIn(run->statuses()))));
   emit desk.runRequested(

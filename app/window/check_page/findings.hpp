@@ -30,6 +30,10 @@ class Findings : public QWidget {
   std::array<Card, invariantCount> cards_;
 };
 
+QString headlineOf(const CheckResult& result);
+/// Its notes, its bounds and the size of its search.
+QString detailOf(const CheckResult& result);
+
 /// Asks the window to open a counterexample in Step.
 void openCounterexample(Desk& desk, const std::shared_ptr<const Run>& run);
 

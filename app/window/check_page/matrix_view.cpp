@@ -117,19 +117,13 @@ QWidget* MatrixView::makeCell(const CheckResult& result) {
   QPushButton* cell = makeButton("", texts.at(static_cast<std::size_t>(result.verdict())), "cell");
   cell->setSizePolicy(QSizePolicy::Minimum, QSizePolicy::Minimum);
   setTone(cell, toneOf(result.verdict()));
-  const QString detail =
-      qt(joined(result.notes, " ") + " " + result.bounds() + ". " + result.effort()).trimmed();
-  cell->setToolTip(plainTip(detail));
-  connect(cell, &QPushButton::clicked, this, [this, result, detail] {
+  cell->setToolTip(plainTip(detailOf(result)));
+  connect(cell, &QPushButton::clicked, this, [this, result] {
     if (const auto counterexample = result.fullestCounterexample()) {
       openCounterexample(*desk_, counterexample);
       return;
     }
-    const QString lock = qt(result.settings.lock->name);
-    banner_->say(toneOf(result.verdict()),
-                 result.verdict() == Verdict::holds ? tr("%1 holds within these bounds.").arg(lock)
-                                                    : tr("Inconclusive."),
-                 detail);
+    banner_->say(toneOf(result.verdict()), headlineOf(result), detailOf(result));
   });
   return cell;
 }

@@ -112,6 +112,10 @@ QWidget* panelOf(QLayout* layout) {
   return holding(makePanel(), layout, 10, gap);
 }
 
+QWidget* captioned(const QString& caption, QWidget* content) {
+  return panelOf(column({makeLabel("caption", caption), {content, 1}}, 2));
+}
+
 void share(QSplitter& splitter, int firstShare, int secondShare) {
   // Far more than there is, so that the splitter scales both down in proportion.
   splitter.setSizes({firstShare * 100, secondShare * 100});

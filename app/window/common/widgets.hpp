@@ -48,6 +48,8 @@ QBoxLayout* column(std::initializer_list<Part> parts, int spacing = gap);
 /// Gives the widget the layout, with margins.
 QWidget* holding(QWidget* widget, QLayout* layout, int sides = 0, int ends = 0);
 QWidget* panelOf(QLayout* layout);
+/// A panel with a caption over its content.
+QWidget* captioned(const QString& caption, QWidget* content);
 /// Two widgets with a handle between them, sharing the room as given until it is dragged.
 QSplitter* splitting(Qt::Orientation orientation, QWidget* first, int firstShare, QWidget* second,
                      int secondShare);

@@ -7,13 +7,6 @@
 #include "story/wording.hpp"
 
 namespace locklab::ui {
-namespace {
-
-QWidget* captioned(const QString& caption, QWidget* content) {
-  return panelOf(column({makeLabel("caption", caption), {content, 1}}, 2));
-}
-
-}  // namespace
 
 LiveView::LiveView(Desk& desk)
     : View(desk),

@@ -15,8 +15,7 @@ StepView::StepView(Desk& desk)
       redis_(new RedisPanel(desk.look)),
       timeline_(new TimelineView(desk.look)),
       log_(new CommandLog(desk.look)) {
-  QWidget* redisPanel =
-      panelOf(column({makeLabel("caption", tr("REDIS SAYS")), {makeScrolling(redis_), 1}}, 2));
+  QWidget* redisPanel = captioned(tr("REDIS SAYS"), makeScrolling(redis_));
   redisPanel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   QWidget* side = holding(new QWidget, column({{redisPanel, 1}, verdicts_}));
   const auto fitSide = [this, side, redisPanel] {

@@ -42,5 +42,6 @@ add_library(locklab_core STATIC ${sources} embedded_files.cpp)
 target_include_directories(locklab_core PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_definitions(locklab_core PUBLIC LOCKLAB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(locklab_core
-  PUBLIC fmt::fmt Threads::Threads nlohmann_json::nlohmann_json absl::flat_hash_map
+  PUBLIC fmt::fmt Threads::Threads nlohmann_json::nlohmann_json absl::flat_hash_map absl::flat_hash_set absl::node_hash_map absl::node_hash_set
+         absl::inlined_vector
   PRIVATE PkgConfig::hiredis tomlplusplus::tomlplusplus)

@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
+find_package(tomlplusplus REQUIRED)
 include(GoogleTest)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
@@ -19,8 +20,13 @@ function(add_locklab_tests name)
 endfunction()
 
 add_locklab_tests(locklab-tests core/*.cpp cli/*.cpp)
-target_link_libraries(locklab-tests PRIVATE GTest::gtest_main rapidcheck locklab_fuzz_targets)
+target_link_libraries(locklab-tests PRIVATE GTest::gtest_main rapidcheck locklab_fuzz_targets
+                      tomlplusplus::tomlplusplus)
 add_dependencies(locklab-tests locklab-cli)
+
+add_test(NAME Reference.SpinAgreesOnSeededSettings
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/reference/agree-with-spin" $<TARGET_FILE:locklab-cli> 8)
+set_tests_properties(Reference.SpinAgreesOnSeededSettings PROPERTIES SKIP_RETURN_CODE 77)
 
 if(LOCKLAB_WINDOW)
   find_package(Qt6 REQUIRED COMPONENTS Test)

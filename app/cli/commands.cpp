@@ -28,6 +28,16 @@ Verdict worseOf(Verdict one, Verdict other) {
   return one == Verdict::violated || other == Verdict::holds ? one : other;
 }
 
+/// The statuses of each run or check that a command has made.
+using Findings = std::vector<Statuses>;
+
+Verdict verdictOf(const Findings& findings, InvariantSet allowed = {}) {
+  Verdict verdict = Verdict::holds;
+  for (const Statuses& statuses : findings)
+    verdict = worseOf(verdict, verdictOf(statuses, allowed));
+  return verdict;
+}
+
 void printJson(const Json& json) {
   std::cout << jsonText(json, 2) << '\n';
 }
@@ -45,7 +55,7 @@ std::vector<LockKindPtr> locksFrom(const Names& names) {
 
 /// Each of the given versions with each of the given locks. With neither, the counter runs the
 /// course's locks, and another workload all its versions.
-std::vector<Contender> contendersFor(const Options& options, const Settings& settings) {
+std::vector<Variant> variantsFor(const Options& options, const Settings& settings) {
   const bool given = !options.locks.empty() || !options.workloads.empty();
   const std::vector<const Workload*> family = versionsOf(*settings.workload);
   std::vector<const Workload*> versions{settings.workload};
@@ -60,18 +70,19 @@ std::vector<Contender> contendersFor(const Options& options, const Settings& set
   std::vector<LockKindPtr> locks =
       locksFrom(!given && settings.workload->family.countsUp ? courseLockNames() : options.locks);
   if (locks.empty()) locks.push_back(settings.lock);
-  std::vector<Contender> contenders;
+  std::vector<Variant> variants;
   for (const Workload* version : versions) {
     for (const LockKindPtr& lock :
          std::span(locks).first(version->version.usesLock ? locks.size() : 1)) {
-      contenders.push_back({lock, version});
+      variants.push_back({lock, version});
     }
   }
-  if (!options.locks.empty() && contenders.size() < options.locks.size()) {
+  const auto takesLock = [](const Workload* version) { return version->version.usesLock; };
+  if (!options.locks.empty() && std::ranges::none_of(versions, takesLock)) {
     throw InputError(settings.workload->name() +
                      " takes no lock; compare its versions with --workloads");
   }
-  return contenders;
+  return variants;
 }
 
 Runner runnerFor(const Options& options) {
@@ -79,11 +90,11 @@ Runner runnerFor(const Options& options) {
           options.redisUrl ? std::optional(parseRedisUrl(*options.redisUrl)) : std::nullopt};
 }
 
-Verdict listCommand(const Options& options) {
+Findings listCommand(const Options& options) {
   const std::vector<Chapter> chapters = course();
   if (!options.json) {
     printCatalog(Terminal(), chapters);
-    return Verdict::holds;
+    return {};
   }
   Json json;
   for (const LockKindPtr& lock : builtInLocks())
@@ -103,10 +114,10 @@ Verdict listCommand(const Options& options) {
     }
   }
   printJson(json);
-  return Verdict::holds;
+  return {};
 }
 
-Verdict runCommand(const Options& options) {
+Findings runCommand(const Options& options) {
   const Scenario scenario = scenarioFrom(options);
 
   const auto kept =
@@ -119,20 +130,20 @@ Verdict runCommand(const Options& options) {
     printRun(Terminal(), run, &scenario, options.everyStep);
   }
   reportFailure(run);
-  return run.verdict();
+  return {run.statuses()};
 }
 
-Verdict compareCommand(const Options& options) {
+Findings compareCommand(const Options& options) {
   const Scenario scenario = scenarioFrom(options);
 
   const auto comparison = std::make_shared<const Comparison>(runnerFor(options).runEach(
-      scenario, contendersFor(options, scenario.settings), options.control.stop));
+      scenario, variantsFor(options, scenario.settings), options.control.stop));
   const std::vector<Run>& runs = comparison->runs;
   if (!options.html.empty()) writeFile(options.html, comparisonHandout(comparison));
-  Verdict verdict = Verdict::holds;
-  for (const Run& run : runs) verdict = worseOf(verdict, run.verdict());
+  Findings findings;
+  for (const Run& run : runs) findings.push_back(run.statuses());
   if (options.json) {
-    Json json{{"verdict", nameOf(verdict)}, {"parting", nullptr}};
+    Json json{{"verdict", nameOf(verdictOf(findings))}, {"parting", nullptr}};
     if (const auto parting = comparison->parting()) {
       json["parting"] = {{"step", parting->position}, {"sentence", parting->sentence}};
     }
@@ -142,10 +153,10 @@ Verdict compareCommand(const Options& options) {
     printComparison(Terminal(), *comparison);
   }
   for (const Run& run : runs) reportFailure(run);
-  return verdict;
+  return findings;
 }
 
-Verdict checkCommand(const Options& options) {
+Findings checkCommand(const Options& options) {
   if (options.seed && !options.samples)
     throw InputError("--seed is for --sample: a full check draws nothing");
   const Scenario scenario = scenarioFrom(options);
@@ -176,23 +187,22 @@ Verdict checkCommand(const Options& options) {
   } else {
     printCheck(Terminal(), result);
   }
-  return result.verdict();
+  return {result.statuses};
 }
 
-Verdict matrixCommand(const Options& options) {
+Findings matrixCommand(const Options& options) {
   const Settings settings = scenarioFrom(options).settings;
   std::vector<MatrixRow> rows;
-  Verdict verdict = Verdict::holds;
+  Findings findings;
   computeMatrix(options.program, settings,
                 options.locks.empty() ? builtInLocks() : locksFrom(options.locks), options.failing,
                 options.control, [&](MatrixRow row) {
-                  for (const CheckResult& cell : row.cells)
-                    verdict = worseOf(verdict, cell.verdict());
+                  for (const CheckResult& cell : row.cells) findings.push_back(cell.statuses);
                   rows.push_back(std::move(row));
                 });
   if (!options.html.empty()) writeFile(options.html, matrixHandout(settings, rows));
   if (options.json) {
-    Json json{{"verdict", nameOf(verdict)}};
+    Json json{{"verdict", nameOf(verdictOf(findings))}};
     for (std::size_t first = 0; first < rows.size(); first += options.failing.size()) {
       json["rows"].push_back(matrixRowJson(std::span(rows).subspan(first, options.failing.size())));
     }
@@ -200,10 +210,10 @@ Verdict matrixCommand(const Options& options) {
   } else {
     printMatrix(Terminal(), settings, rows);
   }
-  return verdict;
+  return findings;
 }
 
-Verdict replayCommand(const Options& options) {
+Findings replayCommand(const Options& options) {
   const Trace trace = readTrace(options.subject);
   Lab lab(options.program);
   const auto kept = std::make_shared<const Replay>(replay(lab, trace));
@@ -219,17 +229,23 @@ Verdict replayCommand(const Options& options) {
     if (replayed.parting.empty()) Terminal().line("Every reply was the same as in the trace.");
   }
   reportFailure(replayed.run);
-  return replayed.verdict();
+  return {replayed.parting.empty() ? replayed.run.statuses() : allUnknown(trace.settings)};
 }
 
 }  // namespace
 
 ExitStatus carryOut(const Options& options) {
   checkOutputs(options);
+  InvariantSet allowed;
+  for (const std::string& name : options.allowed) allowed.set(indexOf(invariantNamed(name)));
   // In the order of Action.
   constexpr std::array commands{listCommand,    runCommand,    checkCommand,
                                 compareCommand, matrixCommand, replayCommand};
-  return exitStatusOf(commands.at(static_cast<std::size_t>(options.action))(options));
+  const Findings findings = commands.at(static_cast<std::size_t>(options.action))(options);
+  const Verdict verdict = verdictOf(findings, allowed);
+  if (verdict == Verdict::holds && verdictOf(findings) != verdict && !options.json)
+    Terminal().line("Everything holds that --allow does not name, so the exit status is 0.");
+  return exitStatusOf(verdict);
 }
 
 }  // namespace locklab::cli

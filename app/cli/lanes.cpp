@@ -19,7 +19,7 @@ class LanePrinter {
       : out_(&out), run_(&run), narrator_(narrator) {
     std::set<WorkerId> active;
     for (const WorkerId worker : run.scene.workerIds()) {
-      if (run.scene[worker].activity != Activity::absent) active.insert(worker);
+      if (run.scene[worker].activity() != Activity::absent) active.insert(worker);
     }
     if (active.size() <= mostLanes) lanes_.assign(active.begin(), active.end());
   }
@@ -56,7 +56,7 @@ class LanePrinter {
   /// An arrival is shown only where its move has nothing else to show.
   std::string textOf(const Event& event) const {
     if (event.kind != EventKind::arrived)
-      return event.kind == EventKind::audited ? "the run is over" : describe(event);
+      return event.kind == EventKind::ended ? "the run is over" : describe(event);
     const auto eventAt = [&](int moves) {
       return run_->events.begin() + static_cast<std::ptrdiff_t>(run_->eventsAfter(moves));
     };

@@ -172,6 +172,10 @@ void addCommands(CLI::App& app, Options& options) {
   replay.add_flag("--all", options.everyStep, everyStep);
 
   for (CLI::App* command : {&run, &check, &replay}) addExports(*command, options);
+  for (CLI::App* command : {&run, &check, &compare, &matrix, &replay}) {
+    addList(*command, "--allow", options.allowed,
+            "Exit with 0 if only these invariants are broken and every other holds");
+  }
   for (CLI::App* command : {&compare, &matrix}) addHandout(*command, options);
 }
 
@@ -240,6 +244,7 @@ Scenario scenarioFrom(const Options& options) {
   Scenario scenario = options.subject.empty() ? Scenario{.settings = defaultSettings()}
                                               : findScenario(options.subject);
   const Scenario changed = withFlags(scenario, options);
+  if (options.settings.contains("lock")) requireLockIsTaken(*changed.settings.workload);
   resettle(scenario, changed.settings);
   scenario.budget = changed.budget;
 

@@ -17,6 +17,7 @@ struct Options {
   std::string subject;  ///< The scenario or the trace.
   std::map<std::string, std::string> settings;
   Names faults;
+  Names allowed;  ///< Invariants that may break.
   Names locks;
   Names workloads;
   std::vector<Failing> failing{Failing::workers, Failing::servers};

@@ -47,7 +47,7 @@ Cell matrixCell(const CheckResult& result) {
 void printMatrixHalf(const Terminal& out, const Settings& settings, std::span<const MatrixRow> rows,
                      Failing failing) {
   Table table{{{"lock", Ink::strong}}};
-  for (const Adversity& adversity : adversities(failing))
+  for (const MatrixColumn& adversity : matrixColumns(failing))
     table.front().push_back({std::string(adversity.name), Ink::strong});
   if (failing == Failing::workers) table.front().push_back({"served", Ink::strong});
   for (const MatrixRow& row : rows) {
@@ -175,8 +175,8 @@ void printMatrix(const Terminal& out, const Settings& settings, std::span<const 
   for (const MatrixRow& row : rows) {
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
       for (const std::string& note : row.cells[column].notes) {
-        out.paragraph(
-            fmt::format("{}, {}: {}", row.lock->name, adversities(row.failing)[column].name, note));
+        out.paragraph(fmt::format("{}, {}: {}", row.lock->name,
+                                  matrixColumns(row.failing)[column].name, note));
       }
     }
   }

@@ -53,7 +53,7 @@ QIcon programIcon() {
 }
 
 int runWindow(MainWindow& window, const QString& file, std::optional<Page> page) {
-  Look& look = window.desk().look;
+  Look& look = window.workspace().look;
   QObject::connect(&look, &Look::changed, &window, [&look] {
     QSettings().setValue("dark", look.isDark());
     QSettings().setValue("scale", look.scale());
@@ -105,7 +105,7 @@ int runProgram(int argc, char** argv) {
                     ? sizeFrom(parser.value("size"))
                     : QSize(1600, 900).boundedTo(unseen ? QSize(1600, 900)
                                                         : window.screen()->availableSize()));
-  Look& look = window.desk().look;
+  Look& look = window.workspace().look;
   if (parser.isSet("dark") || (!unseen && QSettings().value("dark").toBool())) look.setDark(true);
   const QString file = parser.positionalArguments().value(0);
   if (unseen) {

@@ -1,10 +1,18 @@
 #include "check/challenge.hpp"
 
-#include "check/enact.hpp"
+#include "check/playback.hpp"
 #include "check/search.hpp"
 #include "code/lock.hpp"
 
 namespace locklab {
+
+namespace {
+
+bool scores(const Move& move) {
+  return move.kind != MoveKind::stall && move.kind != MoveKind::resume;
+}
+
+}  // namespace
 
 FaultBudget budgetLeft(FaultBudget budget, const Run& run, std::size_t moveCount) {
   for (const PlayedMove& played : std::span(run.moves).first(moveCount)) {
@@ -20,7 +28,7 @@ std::string budgetObjection(const Move& move, FaultBudget left) {
 int scoreOf(const Run& run, std::size_t moveCount) {
   int score = 0;
   for (const PlayedMove& played : std::span(run.moves).first(moveCount)) {
-    if (played.move.kind != MoveKind::stall && played.move.kind != MoveKind::resume) ++score;
+    if (scores(played.move)) ++score;
   }
   return score;
 }
@@ -36,17 +44,18 @@ Hint hintFor(Lab& lab, const Run& run, std::size_t moveCount, InvariantId target
   for (std::size_t index = 0; index < moveCount; ++index) {
     Move& move = task.prefix.emplace_back(run.moves[index].move);
     if (move.kind == MoveKind::advance)
-      move.duration = Millis{run.events[run.eventsAfter(index)].amount};
+      move.duration = run.events[run.eventsAfter(index)].as<Millis>();
   }
-  Overseer overseer(control);
-  const SearchResult found = search(lab, task, overseer);
+  LimitGuard guard(control);
+  SearchLab searchLab(lab, run.settings, guard);
+  const SearchResult found = search(searchLab, task);
   const auto& way = found.ways.at(indexOf(target));
   if (!way && !found.failure.empty()) throw LabError(found.failure);
   if (!way) return {.states = found.states};
   const std::vector<Move> prelude = preludeTo(way->front(), scene);
-  Move first = prelude.empty() ? way->front() : prelude.front();
-  if (scene.nextTimer() == scene.now + first.duration) first.duration = {};
-  return {first, static_cast<int>(way->size()), found.states};
+  const Move first = prelude.empty() ? way->front() : prelude.front();
+  return {inPlainWords(first, scene), static_cast<int>(std::ranges::count_if(*way, scores)),
+          found.states};
 }
 
 }  // namespace locklab

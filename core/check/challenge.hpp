@@ -1,7 +1,7 @@
 #pragma once
 
 #include "check/limits.hpp"
-#include "step/lab.hpp"
+#include "lab/lab.hpp"
 #include "step/scenario.hpp"
 
 namespace locklab {

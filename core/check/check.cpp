@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
-#include "check/enact.hpp"
-#include "check/naming.hpp"
+#include "check/model.hpp"
+#include "check/playback.hpp"
+#include "check/sample.hpp"
 #include "check/search.hpp"
 #include "code/lock.hpp"
+#include "oracle/naming.hpp"
 #include "step/player.hpp"
 #include "story/wording.hpp"
 
@@ -17,16 +19,58 @@ namespace {
 std::shared_ptr<const Run> confirmed(Lab& lab, const Settings& settings,
                                      const std::vector<Move>& way, std::size_t invariant) {
   for (const std::vector<Move>& moves : {renamedInOrder(way), way}) {
-    std::optional<Run> run = enact(lab, settings, moves);
+    std::optional<Run> run = playInStep(lab, settings, moves);
     if (run && run->scene.breaches.at(invariant) > 0) return std::make_shared<Run>(*std::move(run));
   }
   return nullptr;
 }
 
+/// The search stops only where one worker alone is seen to act differently. What rounding or a pair
+/// of moments would bring about takes more stops, which few workers can afford.
+void searchOtherMoments(SearchLab& lab, const CheckResult& result, SearchResult& found) {
+  SearchTask task{result.settings,  result.budget,
+                  found.reductions, {},
+                  found.holding,    {.extraStops = 1, .mostWorkers = 2}};
+  const SearchResult more = search(lab, task);
+  found.holding = more.holding;
+  found.failure = more.failure;
+  found.states += more.states;
+  for (std::size_t invariant = 0; invariant < mostInvariants; ++invariant) {
+    if (more.ways.at(invariant)) found.ways.at(invariant) = more.ways.at(invariant);
+  }
+}
+
+SearchResult searchAll(Lab& lab, Reductions reductions, LimitGuard& guard, CheckResult& result) {
+  SearchLab searchLab(lab, result.settings, guard);
+  SearchResult found = search(searchLab, {result.settings, result.budget, reductions});
+  const bool exact = found.reductions.usesZones() || !reductions.skipsTime;
+  if (!exact && found.failure.empty() && found.holding.any())
+    searchOtherMoments(searchLab, result, found);
+  if (!exact && !found.failure.empty()) found.holding.reset();
+  result.moments = exact ? CheckResult::Moments::all : CheckResult::Moments::thresholds;
+  result.coversAnyRetry = exact && found.coversAnyRetry;
+  result.anyoneServed = searchLab.seen.anyoneServed();
+  result.states = found.states;
+  result.questions = searchLab.oracle.questionsAsked();
+  if (!searchLab.firstRedisError.empty() && found.failure.empty())
+    result.notes.push_back(withPlainNames(searchLab.firstRedisError));
+  return found;
+}
+
+void noteThatNobodyAcquires(Lab& lab, CheckResult& result) {
+  result.notes.emplace_back(
+      "No schedule lets any worker acquire the lock, so nothing is shown to hold.");
+  Settings alone = result.settings;
+  alone.workers = alone.rounds = 1;
+  alone.wait = {};
+  result.notes.push_back(firstFailedAttempt(playScenario(lab, {.settings = alone})));
+}
+
 }  // namespace
 
 CheckResult unchecked(Settings settings, FaultBudget budget) {
-  if (budget.failovers > 0) settings.topology = std::max(settings.topology, Topology::replica);
+  if (budget.failovers > 0 && settings.topology == Topology::single)
+    settings.topology = Topology::replica;
   checkLayout(settings);
   CheckResult result{withoutFaults(std::move(settings)), budget};
   if (budget.evictions > 0 && result.settings.eviction == Eviction::noeviction) {
@@ -45,9 +89,9 @@ void confirm(CheckLabs& labs, InvariantId id, const std::vector<Move>& way, Chec
     labs.confirming.discard();
     trouble = error.what();
   }
-  if (counterexample) {
-    result.statuses.at(indexOf(id)) = Status::violated;
-  } else {
+  result.statuses.at(indexOf(id)) = counterexample ? Status::violated : Status::unknown;
+  if (!counterexample) {
+    result.unconfirmed.set(indexOf(id));
     result.notes.push_back(
         fmt::format("A schedule broke {}, but {}.", invariant(id).name, trouble));
   }
@@ -66,9 +110,15 @@ std::string CheckResult::bounds() const {
   add(budget.failovers, "failover");
   std::string text = fmt::format("{} · at most {}", summaryOf(settings), listed(faults));
   if (settings.rounds == 1) text.insert(text.find(" · "), " · 1 round");
-  if (alarmDelayOf(settings)) {
-    text += " · the clock stops at each timer, and one lease after each write of the lock key";
+  if (moments == Moments::all) text += " · at any millisecond";
+  if (moments == Moments::thresholds) {
+    text += fmt::format(
+        " · the code reads the time, so the clock stops at each timer, wherever the code starts to "
+        "act differently, and at random in {}",
+        counted(static_cast<std::int64_t>(samples), "more schedule"));
+    if (samples == 0) text.erase(text.rfind(", and at random"));
   }
+  if (coversAnyRetry) text += " · what holds does so for any retry and any wait";
   return text;
 }
 
@@ -78,8 +128,9 @@ std::string CheckResult::effort() const {
   };
   return fmt::format(
       "{}, in {:.2f} s.",
-      samples > 0 ? count(samples, "random schedule")
-                  : count(states, "state") + " and " + count(questions, "question") + " to Redis",
+      moments == Moments::none && samples > 0
+          ? count(samples, "random schedule")
+          : count(states, "state") + " and " + count(questions, "question") + " to Redis",
       fractionalMillis(elapsed) / 1000);
 }
 
@@ -99,50 +150,47 @@ std::shared_ptr<const Run> CheckResult::fullestCounterexample() const {
 
 CheckResult check(CheckLabs& labs, const Settings& settings, FaultBudget budget,
                   const CheckControl& control, Reductions reductions) {
-  if (settings.workers > mostCheckedWorkers) {
+  if (const int most = mostCheckedWorkers(settings); settings.workers > most) {
     throw InputError(
-        fmt::format("an exhaustive check takes at most {} workers, not {}; sample random schedules "
-                    "instead (--sample)",
-                    mostCheckedWorkers, settings.workers));
+        fmt::format("an exhaustive check takes at most {} workers that are not all alike, not {}; "
+                    "sample random schedules instead (--sample)",
+                    most, settings.workers));
   }
   CheckResult result = unchecked(settings, budget);
   if (settings.workload->version.usesLock && !settings.lock->beyondCheck.empty()) {
     result.notes.push_back("This lock cannot be checked: " + settings.lock->beyondCheck + ".");
     return result;
   }
-  Overseer overseer(control);
+  LimitGuard guard(control);
   Lab& lab = labs.asked.get();
   SearchResult found;
   try {
-    found = search(lab, {result.settings, budget, reductions}, overseer);
+    found = searchAll(lab, reductions, guard, result);
+    for (const Invariant& rule : invariantsOf(settings)) {
+      if (const auto& way = found.ways.at(indexOf(rule.id))) confirm(labs, rule.id, *way, result);
+    }
+    if (found.failure.empty() && found.holding.any() &&
+        result.moments == CheckResult::Moments::thresholds) {
+      sampleInto(labs, {.schedules = 20, .mostWorkers = 3}, guard, result);
+    }
   } catch (const LabError& error) {
     found.failure = error.what();
+    found.holding.reset();
   }
   if (!found.failure.empty()) {
-    result.serverFailed = !overseer.hasStopped();
+    result.serverFailed = !guard.hasStopped();
     if (result.serverFailed) labs.asked.discard();
     result.notes.push_back("The search is incomplete: " + withPlainNames(found.failure) + ".");
-  } else if (!found.anyoneServed) {
-    result.notes.emplace_back(
-        "No schedule lets any worker acquire the lock, so nothing is shown to hold.");
-    Settings alone = result.settings;
-    alone.workers = alone.rounds = 1;
-    alone.wait = {};
-    result.notes.push_back(firstFailedAttempt(playScenario(lab, {.settings = alone})));
+  } else if (!result.anyoneServed) {
+    noteThatNobodyAcquires(lab, result);
   }
-  if (!found.firstRedisError.empty() && !result.serverFailed) {
-    result.notes.push_back(withPlainNames(found.firstRedisError));
+  for (const Invariant& rule : invariantsIn(found.holding)) {
+    Status& status = result.statuses.at(indexOf(rule.id));
+    if (status == Status::unknown && result.anyoneServed && mayHold(settings) &&
+        !result.unconfirmed[indexOf(rule.id)])
+      status = Status::holds;
   }
-  for (const Invariant& rule : invariantsOf(settings)) {
-    if (const auto& way = found.ways.at(indexOf(rule.id))) {
-      confirm(labs, rule.id, *way, result);
-    } else if (found.failure.empty() && found.anyoneServed) {
-      result.statuses.at(indexOf(rule.id)) = Status::holds;
-    }
-  }
-  result.states = found.states;
-  result.questions = found.questions;
-  result.elapsed = overseer.elapsed();
+  result.elapsed = guard.elapsed();
   return result;
 }
 

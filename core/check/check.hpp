@@ -1,8 +1,8 @@
 #pragma once
 
-#include "check/assumptions.hpp"
 #include "check/limits.hpp"
-#include "step/lab.hpp"
+#include "check/reductions.hpp"
+#include "lab/lab.hpp"
 #include "step/scenario.hpp"
 
 namespace locklab {
@@ -15,7 +15,12 @@ struct CheckResult {
   std::array<std::shared_ptr<const Run>, mostInvariants> counterexamples;
   std::size_t states = 0;
   std::size_t questions = 0;
-  std::size_t samples = 0;  ///< Schedules tried, if it was sampled and not searched.
+  std::size_t samples = 0;   ///< Random schedules that were played.
+  InvariantSet unconfirmed;  ///< A schedule broke these, but not when it was played again.
+  bool anyoneServed = false;
+  /// Which moments the search covered.
+  enum class Moments : std::uint8_t { none, all, thresholds } moments = Moments::none;
+  bool coversAnyRetry = false;
   Instant elapsed{};
   Names notes = remarksOn(settings);
   bool serverFailed = false;  ///< As opposed to a limit being reached.

@@ -1,23 +1,35 @@
 #include "check/limits.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
+
+#include <fstream>
 
 #include "base/errors.hpp"
 
 namespace locklab {
 
-void Overseer::look(std::size_t states, std::size_t bytes) {
+std::size_t residentBytes() {
+  std::size_t pages = 0;
+  std::size_t resident = 0;
+  std::ifstream("/proc/self/statm") >> pages >> resident;
+  return resident * sysconf(_SC_PAGESIZE);
+}
+
+void LimitGuard::look() {
   const Instant now = elapsed();
+  if (now < nextLook_ && !stopped_) return;
+  nextLook_ = now + Millis{2};
   if (control_->onProgress && now - reported_ > Millis{200}) {
     reported_ = now;
-    control_->onProgress({states, now});
+    control_->onProgress({states_, now});
   }
   stopped_ = true;
   if (control_->stop.stop_requested()) throw LabError("it was cancelled");
   if (now > control_->mostTime) {
     throw LabError(fmt::format("it reached the time limit of {} s", control_->mostTime.count()));
   }
-  if (bytes > control_->mostBytes) {
+  if (residentBytes() + growthBytes_ > control_->bytesInUse + control_->mostBytes) {
     throw LabError(
         fmt::format("it reached the memory limit of {} MiB", control_->mostBytes / mebibyte));
   }

@@ -8,52 +8,52 @@
 
 namespace locklab {
 
-std::span<const Adversity> adversities(Failing failing) {
+std::span<const MatrixColumn> matrixColumns(Failing failing) {
   constexpr auto asGiven = [](Settings&) {};
   static constexpr std::array ofWorkers{
-      Adversity{"calm", "Calm", "No fault", {0, 0}, asGiven},
-      Adversity{"careless",
-                "Careless caller",
-                "It unlocks even when it did not win",
-                {0, 0},
-                [](Settings& settings) { settings.unlock = Unlock::always; }},
-      Adversity{"slow",
-                "Slow work",
-                "The work outlasts the lease",
-                {0, 0},
-                [](Settings& settings) {
-                  settings.work = std::max(settings.work, settings.lease + Millis{50});
-                }},
-      Adversity{
+      MatrixColumn{"calm", "Calm", "No fault", {0, 0}, asGiven},
+      MatrixColumn{"careless",
+                   "Careless caller",
+                   "It unlocks even when it did not win",
+                   {0, 0},
+                   [](Settings& settings) { settings.unlock = Unlock::always; }},
+      MatrixColumn{"slow",
+                   "Slow work",
+                   "The work outlasts the lease",
+                   {0, 0},
+                   [](Settings& settings) {
+                     settings.work = std::max(settings.work, settings.lease + Millis{50});
+                   }},
+      MatrixColumn{
           "stall", "One stall", "One worker freezes, anywhere and for any time", {1, 0}, asGiven},
-      Adversity{"crash", "One crash", "One worker dies, anywhere", {0, 1}, asGiven},
+      MatrixColumn{"crash", "One crash", "One worker dies, anywhere", {0, 1}, asGiven},
   };
   static constexpr std::array ofServers{
-      Adversity{"restart",
-                "One restart",
-                "A server restarts with no persistence",
-                {.stalls = 0, .crashes = 0, .restarts = 1},
-                [](Settings& settings) { settings.persistence = Persistence::none; }},
-      Adversity{"eviction",
-                "One eviction",
-                "A server with allkeys-lru runs short of memory",
-                {.stalls = 0, .crashes = 0, .evictions = 1},
-                [](Settings& settings) { settings.eviction = Eviction::allkeysLru; }},
-      Adversity{"clock-jump",
-                "One clock jump",
-                "A server's clock leaps past a lease",
-                {.stalls = 0, .crashes = 0, .clockJumps = 1},
-                asGiven},
-      Adversity{"lost-reply",
-                "One lost reply",
-                "A command runs, and its reply never arrives",
-                {.stalls = 0, .crashes = 0, .lostReplies = 1},
-                asGiven},
-      Adversity{"failover",
-                "One failover",
-                "Server 1 dies, and a replica that may lag takes over",
-                {.stalls = 0, .crashes = 0, .failovers = 1},
-                [](Settings& settings) { settings.persistence = Persistence::none; }},
+      MatrixColumn{"restart",
+                   "One restart",
+                   "A server restarts with no persistence",
+                   {.stalls = 0, .crashes = 0, .restarts = 1},
+                   [](Settings& settings) { settings.persistence = Persistence::none; }},
+      MatrixColumn{"eviction",
+                   "One eviction",
+                   "A server with allkeys-lru runs short of memory",
+                   {.stalls = 0, .crashes = 0, .evictions = 1},
+                   [](Settings& settings) { settings.eviction = Eviction::allkeysLru; }},
+      MatrixColumn{"clock-jump",
+                   "One clock jump",
+                   "A server's clock leaps past a lease",
+                   {.stalls = 0, .crashes = 0, .clockJumps = 1},
+                   asGiven},
+      MatrixColumn{"lost-reply",
+                   "One lost reply",
+                   "A command runs, and its reply never arrives",
+                   {.stalls = 0, .crashes = 0, .lostReplies = 1},
+                   asGiven},
+      MatrixColumn{"failover",
+                   "One failover",
+                   "Server 1 dies, and a replica that may lag takes over",
+                   {.stalls = 0, .crashes = 0, .failovers = 1},
+                   [](Settings& settings) { settings.persistence = Persistence::none; }},
   };
   return failing == Failing::workers ? ofWorkers : ofServers;
 }
@@ -70,13 +70,13 @@ MatrixRow matrixRow(CheckLabs& labs, Settings settings, const LockKindPtr& lock,
   constexpr int mostOnSeveralServers = 2;
   if (lock->traits.servers > 1) settings.workers = std::min(settings.workers, mostOnSeveralServers);
   MatrixRow row{lock, failing, settings.workers};
-  for (const Adversity& adversity : adversities(failing)) {
+  for (const MatrixColumn& adversity : matrixColumns(failing)) {
     Settings adverse = settings;
     adversity.impose(adverse);
     row.cells.push_back(check(labs, adverse, adversity.budget, control));
     // An endless script would otherwise cost its timeout in every cell.
     if (row.cells.back().serverFailed) {
-      row.cells.resize(adversities(failing).size(), {settings, {0, 0}});
+      row.cells.resize(matrixColumns(failing).size(), {settings, {0, 0}});
       for (CheckResult& cell : row.cells) {
         if (cell.states == 0 && cell.notes.empty())
           cell.notes = {"Not checked, after the failure in an earlier cell."};

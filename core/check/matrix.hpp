@@ -6,7 +6,7 @@
 namespace locklab {
 
 /// A column of the matrix: one thing that can go wrong, and nothing else.
-struct Adversity {
+struct MatrixColumn {
   std::string_view name;
   std::string_view title;
   std::string_view meaning;
@@ -15,7 +15,7 @@ struct Adversity {
 };
 /// The matrix has two halves.
 enum class Failing : std::uint8_t { workers, servers };
-std::span<const Adversity> adversities(Failing failing);
+std::span<const MatrixColumn> matrixColumns(Failing failing);
 
 struct MatrixRow {
   LockKindPtr lock;

@@ -1,17 +1,15 @@
 #include "check/model.hpp"
 
 #include <algorithm>
-#include <bit>
 
+#include "base/ensure.hpp"
 #include "code/lock.hpp"
 
 namespace locklab {
 namespace {
 
-using Presence = Stance::Presence;
-
 /// The first worker that runs exactly the same code.
-WorkerId kinOf(const Settings& settings, WorkerId worker) {
+WorkerId symmetryClassOf(const Settings& settings, WorkerId worker) {
   const auto likeness = [&](WorkerId each) {
     return std::pair(settings.workload->roleOf(settings, each),
                      settings.lock->traits.usesHost ? settings.hostOf(each) : 0);
@@ -21,315 +19,215 @@ WorkerId kinOf(const Settings& settings, WorkerId worker) {
   return workerAt(first);
 }
 
+std::uint8_t* allowanceFor(MoveKind kind, State::Left& left) {
+  if (kind == MoveKind::crash) return &left.crashes;
+  if (kind == MoveKind::fail) return &left.errors;
+  return kind == MoveKind::stall ? &left.stalls : nullptr;
+}
+
 }  // namespace
 
-Model::Model(Lab& lab, const Settings& settings, Reductions reductions)
+int mostCheckedWorkers(const Settings& settings) {
+  const bool allAlike = std::ranges::all_of(firstWorkers(settings.workers), [&](WorkerId worker) {
+    return symmetryClassOf(settings, worker) == workerAt(0);
+  });
+  return allAlike ? indexOf(WorkerId::last) + 1 : seatCount;
+}
+
+Model::Model(SearchLab& lab, const Settings& settings, FaultBudget budget, Reductions reductions,
+             SearchScope scope)
     : settings_(&settings),
+      budget_(budget),
       reductions_(reductions),
-      workers_(settings.workers),
-      mechanics_(lab, settings, reductions) {
-  numberOf(Stance{.kin = workerAt(0)});
-  numberOf(Stance{Presence::ended});
-}
-
-State Model::initial(FaultBudget budget) {
-  World first = mechanics_.firstWorld();
-  first.left = budget;
-  State state{numberOf(std::move(first)), {budget.stalls, budget.crashes, budget.errors}};
-  for (const WorkerId worker : firstWorkers(workers_)) {
-    const Stance waiting{.kin = reductions_.symmetry ? kinOf(*settings_, worker) : worker};
-    state.seats[indexOf(worker)] = State::Seat::of(numberOf(waiting), worker);
+      scope_(scope),
+      seats_(std::min({settings.workers, scope.mostWorkers, seatCount})),
+      firstWorld_(lab.firstWorld),
+      tables_(lab, settings, reductions),
+      stopFinder_(lab, settings, reductions, tables_.graph(), scope.extraStops > 0) {
+  if (!reductions.symmetry && settings.workers > seatCount) {
+    throw LabError("the lock treats tokens unalike, so it can be checked with at most " +
+                   counted(seatCount, "worker"));
   }
-  reseat(state);
-  return state;
+  firstWorld_.left = budget;
 }
 
-// Renaming can change the order of keys, and with it the order of the names in a world. So a world
-// that has just been seated is not seated again, which might never end; it counts as it stands.
-WorldId Model::numberOf(World world, bool justSeated) {
-  const auto id = static_cast<WorldId>(worlds_.size());
-  const auto [entry, isNew] = worldIds_.try_emplace(world.fingerprint(), id);
-  if (!isNew) return entry->second;
-  worldBytes_ +=
-      1024 + (world.servers.size() + world.snapshots.size()) * 128 + 4 * entry->first.size();
-
-  WorldFacts facts{.seated = id, .timer = world.nextTimer().value_or(Millis::max())};
-  facts.mayFail = !mechanics_.faultsIn(world).empty();
-  facts.losesReplies = world.left.lostReplies > 0;
-  Renaming toFirstSeats;
-  bool seated = true;
-  for (const int seat : reductions_.symmetry ? workersNamedIn(entry->first) : std::vector<int>{}) {
-    seated = seated && seat == facts.namedCount;
-    toFirstSeats.set(seat, facts.namedCount);
-    facts.named.at(facts.namedCount++) = static_cast<std::uint8_t>(seat);
-    facts.namedMask |= seatBit(seat);
+State Model::initial() {
+  const auto small = [](int count) { return static_cast<std::uint8_t>(count); };
+  Draft draft;
+  draft.state.world = tables_.numberOf(firstWorld_, draft.timers);
+  draft.state.left = {
+      small(budget_.stalls), small(budget_.crashes), small(budget_.errors),
+      small(scope_.extraStops),
+      static_cast<std::uint16_t>(std::min(settings_->workers, scope_.mostWorkers) - seats_)};
+  for (const WorkerId worker : firstWorkers(seats_)) {
+    const WorkerId symmetryClass =
+        reductions_.symmetry ? symmetryClassOf(*settings_, worker) : worker;
+    draft.state.seats[indexOf(worker)] = {tables_.numberOf(WorkerState::absent(symmetryClass)),
+                                          worker};
   }
-  worlds_.push_back(world);
-  worldFacts_.push_back(facts);
-  if (!seated && justSeated) {
-    std::ranges::sort(std::span(worldFacts_[id].named).first(facts.namedCount));
-  } else if (!seated) {
-    world.rename(toFirstSeats);
-    const WorldId renamed = numberOf(std::move(world), true);
-    worldFacts_[id].seated = renamed;
+  return finish({}, draft).state;
+}
+
+Model::Draft Model::draftOf(const State& state) const {
+  Draft draft{state};
+  int count = tables_.world(state.world).timerCount;
+  for (State::Seat& seat : std::span(draft.state.seats).first(seats_)) {
+    seat.firstTimer = static_cast<std::uint16_t>(count);
+    count += tables_.worker(seat.state).timerCount;
   }
-  return id;
+  for (int timer = 0; timer < count; ++timer) draft.timers.push_back(TimerSource::existing(timer));
+  return draft;
 }
 
-StanceId Model::numberOf(const Stance& stance) {
-  const auto [entry, isNew] =
-      stanceIds_.try_emplace(stance, static_cast<StanceId>(stances_.size()));
-  if (!isNew) return entry->second;
-  StanceFacts facts{stance};
-  if (stance.presence == Presence::present) {
-    const WorkerGraph::Node& node = mechanics_.graph()[stance.node];
-    facts.others = node.others;
-    facts.atWork = node.waiting.phase == Phase::work;
-    if (node.waiting.kind == EventKind::awaitsMutex)
-      facts.wantsMutexOf = static_cast<int>(node.waiting.amount);
-    const bool sleeps = node.request.kind == Request::Kind::sleep;
-    facts.lingers = node.request.kind == Request::Kind::linger;
-    facts.runs = !sleeps && !facts.lingers;
-    facts.isDue = (sleeps && stance.sleepLeft.count() == 0) || stance.renewsIn == Millis{};
-    facts.timer = std::min(stance.sleepLeft.count() > 0 ? stance.sleepLeft : Millis::max(),
-                           stance.renewsIn.value_or(Millis::max()));
-    facts.ages = facts.timer != Millis::max() || stance.stopwatch;
+/// Puts a new list of timers in the place of the one that begins at `firstTimer`.
+void Model::take(Draft& draft, std::uint16_t& firstTimer, const TimerSources* sources) {
+  if (sources == nullptr) return;
+  const int old = std::exchange(firstTimer, static_cast<std::uint16_t>(draft.timers.size()));
+  for (const TimerSource source : *sources)
+    draft.timers.push_back(source.isNew() ? source
+                                          : TimerSource(draft.timers[old + source.timer()]));
+}
+
+bool Model::act(Draft& draft, int seat, WorkerAction action) {
+  State& state = draft.state;
+  State::Seat& place = state.seats[seat];
+  const Tables::Effect effect = tables_.ofWorker(action, state.world, place.state, seat);
+  if (effect.world != state.world) state.left.mayStop = true;
+  state.world = effect.world;
+  place.state = effect.state;
+  take(draft, draft.firstWorldTimer, effect.worldTimers);
+  take(draft, place.firstTimer, effect.workerTimers);
+  draft.broken |= InvariantSet(effect.broken);
+  draft.needsProbe = draft.needsProbe || effect.needsProbe;
+  if (std::uint8_t* allowance = allowanceFor(action.move, state.left)) --*allowance;
+  return effect.happened;
+}
+
+bool Model::actOnWorld(Draft& draft, const Move& move, TimerSet firing) {
+  const Tables::Effect effect = tables_.ofWorld(move, draft.state.world, firing);
+  draft.state.world = effect.world;
+  draft.state.left.mayStop = true;
+  take(draft, draft.firstWorldTimer, effect.worldTimers);
+  draft.broken |= InvariantSet(effect.broken);
+  draft.needsProbe = draft.needsProbe || effect.needsProbe;
+  return effect.happened;
+}
+
+const Tables::Enabled& Model::enabledAt(const State& state, int seat) const {
+  const Tables::WorkerFacts& worker = tables_.worker(state.seats[seat].state);
+  const bool mutexIsHeld =
+      worker.state.status.main().activity == Activity::wantsMutex &&
+      tables_.world(state.world).world.judgeState.mutexHolder(worker.host) != WorkerId::nobody;
+  return worker.enabled[mutexIsHeld ? 1 : 0];
+}
+
+bool Model::anyoneHoldsUpClock(const State& state) const {
+  for (int seat = 0; seat < seats_; ++seat) {
+    if (state.seats[seat].state > endedState && enabledAt(state, seat).holdsUpClock &&
+        !tables_.worker(state.seats[seat].state).state.status.stalled)
+      return true;
   }
-  facts.runs = facts.runs || stance.presence == Presence::absent;
-  facts.asksLock = facts.runs && mechanics_.asksLockNext(stance);
-  facts.silentArrival = stance.presence == Presence::absent && mechanics_.isSilent(stance);
-  anyRemembersOthers_ = anyRemembersOthers_ || facts.others != 0;
-  stances_.push_back(facts);
-  return entry->second;
+  return false;
 }
 
-StanceId Model::stalled(StanceId id) {
-  if (stances_[id].whenStalled == absentStance) {
-    Stance stance = stances_[id].stance;
-    stance.stalled = true;
-    const StanceId frozen = numberOf(stance);
-    stances_[id].whenStalled = frozen;
-  }
-  return stances_[id].whenStalled;
-}
-
-/// A stance some time on. If it is due, it wakes in a way that the world sees.
-StanceId Model::later(StanceId id, Millis time) {
-  for (const auto& [elapsed, known] : stances_[id].later) {
-    if (elapsed == time) return known;
-  }
-  Stance stance = stances_[id].stance;
-  const bool wakes = stance.sleepLeft == time && !stances_[id].runs;
-  stance.sleepLeft = std::max(Millis{}, stance.sleepLeft - time);
-  if (stance.renewsIn) *stance.renewsIn -= time;
-  if (stance.stopwatch) *stance.stopwatch += time;
-  const StanceId result =
-      numberOf(wakes && mechanics_.isSilent(stance) ? mechanics_.afterSilent(stance) : stance);
-  stances_[id].later.emplace_back(time, result);
-  return result;
-}
-
-bool Model::isBlocked(const State& state, const StanceFacts& facts) const {
-  return facts.wantsMutexOf >= 0 &&
-         worlds_[state.world].ledger.mutexHolder(facts.wantsMutexOf) != WorkerId::nobody;
-}
-
-InvariantSet Model::perform(Deed deed, State& state, int seat) {
-  const StanceId id = state.seats[seat].stance();
-  const std::uint64_t key = (std::uint64_t{state.world} << 35U) + (std::uint64_t{id} << 7U) +
-                            (static_cast<std::uint64_t>(seat) << 3U) +
-                            static_cast<std::uint64_t>(deed);
-  auto known = effects_.find(key);
-  if (known == effects_.end()) {
-    World world = worlds_[state.world];
-    Stance stance = stances_[id].stance;
-    const InvariantSet broken = mechanics_.perform(deed, world, stance, workerAt(seat));
-    known = effects_
-                .emplace(key, Effect{numberOf(std::move(world)), numberOf(stance),
-                                     static_cast<std::uint16_t>(broken.to_ulong())})
-                .first;
-  }
-  state.world = known->second.world;
-  state.seats[seat].setStance(known->second.stance);
-  return {known->second.broken};
-}
-
-void Model::successors(const State& state, std::vector<Successor>& found, bool everyWorker) {
+void Model::successors(const State& state, std::vector<Successor>& found, Listing listing) {
   found.clear();
-  const WorldFacts& world = worldFacts_[state.world];
-  const int firstFree = world.namedCount;
+  found_ = &found;
+  listing_ = listing;
+  const Draft draft = draftOf(state);
+  const Tables::WorldFacts& world = tables_.world(state.world);
+  const auto firstFree = static_cast<int>(world.named.size());
   const bool alike = reductions_.symmetry && world.seated == state.world && !rememberOthers(state);
-  for (int seat = 0; seat < workers_; ++seat) {
-    const StanceId stance = state.seats[seat].stance();
-    if (stance == endedStance) continue;
+  for (int seat = 0; seat < seats_; ++seat) {
+    const WorkerStateId own = state.seats[seat].state;
+    if (own == endedState) continue;
     if (!alike || seat <= firstFree) {
-      addMovesOf(state, seat, found);
-    } else if (everyWorker || stance != state.seats[seat - 1].stance()) {
+      addMovesOf(draft, seat);
+    } else if (listing == Listing::whole || own != state.seats[seat - 1].state ||
+               tables_.worker(own).timerCount > 0) {
       // All the workers whom nothing names move from one seat, and so share their look-ups.
-      State swapped = state;
-      std::swap(swapped.seats[seat], swapped.seats[firstFree]);
-      addMovesOf(swapped, firstFree, found);
+      Draft swapped = draft;
+      std::swap(swapped.state.seats[seat], swapped.state.seats[firstFree]);
+      addMovesOf(swapped, firstFree);
     }
   }
-  if (worldFacts_[state.world].mayFail) addServerFaults(state, found);
-  addClockMove(state, found);
+  addServerFaults(draft);
+  addClockMoves(draft);
 }
 
-WorldId Model::struck(WorldId id, const Move& fault) {
-  World world = worlds_[id];
-  mechanics_.suffer(world, fault);
-  return numberOf(std::move(world));
+void Model::add(const Move& move, Draft draft) {
+  found_->push_back(finish(move, draft));
 }
 
-void Model::addServerFaults(const State& state, std::vector<Successor>& found) {
-  auto known = faults_.find(state.world);
-  if (known == faults_.end()) {
-    std::vector<std::pair<Move, WorldId>> outcomes;
-    for (const Move& fault : mechanics_.faultsIn(worlds_[state.world])) {
-      // One that changes nothing but the budget leads nowhere new.
-      World unharmed = worlds_[state.world];
-      unharmed.left.charge(fault);
-      World world = worlds_[state.world];
-      mechanics_.suffer(world, fault);
-      if (world.fingerprint() != unharmed.fingerprint())
-        outcomes.emplace_back(fault, numberOf(std::move(world)));
-    }
-    known = faults_.emplace(state.world, std::move(outcomes)).first;
+void Model::addMovesOf(const Draft& draft, int seat) {
+  const WorkerState& worker = tables_.worker(draft.state.seats[seat].state).state;
+  if (!worker.status.stalled) {
+    addActionsOf(draft, seat, true);
+    return;
   }
-  for (const auto& [fault, world] : known->second) {
-    State& next = found.emplace_back(Successor{fault, state}).state;
-    next.world = world;
-    reseat(next);
+  const WorkerId name = draft.state.seats[seat].worker;
+  if (Draft crashed = draft; draft.state.left.crashes > 0) {
+    act(crashed, seat, WorkerAction::of(MoveKind::crash));
+    add({MoveKind::crash, name}, std::move(crashed));
+  }
+  Draft resumed = draft;
+  act(resumed, seat, WorkerAction::of(MoveKind::resume));
+  if (!worker.due.empty() && !tables_.wakesSilently(draft.state.seats[seat].state)) {
+    add({MoveKind::resume, name}, std::move(resumed));
+  } else {
+    addActionsOf(resumed, seat, false);
   }
 }
 
-void Model::addMovesOf(const State& state, int seat, std::vector<Successor>& found) {
-  const StanceFacts& facts = stances_[state.seats[seat].stance()];
-  const bool absent = facts.stance.presence == Presence::absent;
-  const bool steps = facts.runs && !isBlocked(state, facts);
-  const bool losesReply = facts.asksLock && worldFacts_[state.world].losesReplies;
-  // After a silent arrival a worker can do just what it could before, but holds the clock up.
-  const bool arrives = absent && !facts.silentArrival;
-  const bool fails = facts.atWork && state.left.errors > 0;
-  const auto add = [&](MoveKind kind, Deed deed) -> State& {
-    Successor& next = found.emplace_back(Successor{{kind, state.seats[seat].worker()}, state});
-    next.broken = perform(deed, next.state, seat);
-    reseat(next.state);
-    return next.state;
-  };
-  if (steps) add(MoveKind::step, Deed::step);
-  if (losesReply) add(MoveKind::loseReply, Deed::loseReply);
-  if (arrives) add(MoveKind::arrive, Deed::arrive);
-  if (!absent && state.left.crashes > 0) --add(MoveKind::crash, Deed::crash).left.crashes;
-  if (fails) --add(MoveKind::fail, Deed::fail).left.errors;
+void Model::addActionsOf(const Draft& draft, int seat, bool crashes) {
+  State::Left left = draft.state.left;
+  for (const WorkerAction& action : enabledAt(draft.state, seat).actions) {
+    const std::uint8_t* allowance = allowanceFor(action.move, left);
+    if ((allowance != nullptr && *allowance == 0) || (action.move == MoveKind::crash && !crashes) ||
+        (action.move == MoveKind::loseReply &&
+         tables_.world(draft.state.world).world.left.lostReplies == 0))
+      continue;
+    if (Draft next = draft; act(next, seat, action))
+      add({.kind = action.move, .worker = draft.state.seats[seat].worker, .task = action.task},
+          std::move(next));
+  }
+  if (tables_.worker(draft.state.seats[seat].state).state.pausesFreely) addPauseEnds(draft, seat);
 }
 
-void Model::addEnd(const State& state, std::vector<Successor>& found) {
-  const bool keptByWatchdog =
-      std::ranges::any_of(worlds_[state.world].ledger.owners, [&](const Ledger::Hold& hold) {
-        return stances_[state.seats[indexOf(hold.worker)].stance()].lingers;
-      });
-  std::optional<InvariantSet>& broken =
-      worldFacts_[state.world].atFinish.at(keptByWatchdog ? 1 : 0);
-  if (!broken) broken = mechanics_.finish(worlds_[state.world], keptByWatchdog);
-  found.push_back({{MoveKind::end}, state, *broken});
-}
-
-void Model::addClockMove(const State& state, std::vector<Successor>& found) {
-  Millis timer = worldFacts_[state.world].timer;
-  std::uint32_t leftBehind = 0;
-  bool anyoneCanRun = false;
-  bool anyoneAtWork = false;
-  bool anyoneLingers = false;
-  for (int seat = 0; seat < workers_; ++seat) {
-    const StanceFacts& facts = stances_[state.seats[seat].stance()];
-    if (facts.stance.presence != Presence::present) continue;
-    timer = std::min(timer, facts.timer);
-    (facts.lingers ? anyoneLingers : anyoneAtWork) = true;
-    if (!facts.runs || isBlocked(state, facts)) continue;
-    anyoneCanRun = true;
-    if (!facts.stance.stalled) leftBehind |= seatBit(seat);
+// No real schedule has these moves, so they go by a name that none could have here.
+void Model::addPauseEnds(const Draft& draft, int seat) {
+  const Move move{MoveKind::arrive, draft.state.seats[seat].worker};
+  for (const auto kind : {WorkerAction::Kind::retry, WorkerAction::Kind::giveUp}) {
+    Draft next = draft;
+    act(next, seat, {kind});
+    add(move, std::move(next));
   }
-  const bool onlyWatchdogs = anyoneLingers && !anyoneAtWork;
-  if (onlyWatchdogs || (timer == Millis::max() && !anyoneCanRun)) addEnd(state, found);
-  // Where the time of day is part of the state, a watchdog's rounds would never repeat.
-  if (timer == Millis::max() || (onlyWatchdogs && !reductions_.relativeTime)) return;
-  if (const int stalls = std::popcount(leftBehind); stalls <= state.left.stalls) {
-    Successor& next =
-        found.emplace_back(Successor{{.kind = MoveKind::advance, .duration = timer}, state});
-    next.state.left.stalls -= stalls;
-    for (int seat = 0; seat < workers_; ++seat) {
-      State::Seat& place = next.state.seats[seat];
-      if ((leftBehind & seatBit(seat)) != 0) place.setStance(stalled(place.stance()));
-    }
-    next.broken = advance(next.state, timer);
-  }
-}
-
-InvariantSet Model::advance(State& state, Millis time) {
-  const std::pair key(state.world, time.count());
-  auto known = laterWorlds_.find(key);
-  if (known == laterWorlds_.end()) {
-    World world = worlds_[state.world];
-    mechanics_.elapse(world, time);
-    known = laterWorlds_.emplace(key, numberOf(std::move(world))).first;
-  }
-  state.world = known->second;
-  InvariantSet broken;
-  for (int seat = 0; seat < workers_; ++seat) {
-    const StanceId stance = state.seats[seat].stance();
-    if (!stances_[stance].ages) continue;
-    const StanceId next = later(stance, time);
-    state.seats[seat].setStance(next);
-    if (stances_[next].isDue) broken |= perform(Deed::wake, state, seat);
-  }
-  reseat(state);
-  return broken;
 }
 
 State Model::after(const State& state, const Move& move) {
-  State next = state;
-  const auto seat = static_cast<int>(
-      std::ranges::find(state.seats, move.worker, &State::Seat::worker) - state.seats.begin());
-  switch (move.kind) {
-    case MoveKind::stall:
-    case MoveKind::resume: {
-      Stance stance = stances_[state.seats.at(seat).stance()].stance;
-      stance.stalled = move.kind == MoveKind::stall;
-      next.left.stalls -= stance.stalled ? 1 : 0;
-      next.seats.at(seat).setStance(numberOf(stance));
-      break;
+  Draft draft = draftOf(state);
+  const Millis time = move.duration;
+  if (move.kind == MoveKind::advance || move.kind == MoveKind::jump) {
+    const bool jumps = move.kind == MoveKind::jump;
+    Delay delay{jumps ? tables_.world(state.world).world.timersOn(move.server)
+                      : timerBit(zones_[state.zone].timerCount()) - 1,
+                time, time, true};
+    const auto [fired, zone] = zones_.outcomesOf(state.zone, delay).at(0);
+    delay.fired = fired;
+    draft = advanced(std::move(draft), delay, zone, move);
+    for (int seat = 0; seat < seats_; ++seat) {
+      if (!tables_.worker(draft.state.seats[seat].state).state.due.empty())
+        act(draft, seat, {WorkerAction::Kind::wake});
     }
-    case MoveKind::step:
-    case MoveKind::arrive:
-      perform(move.kind == MoveKind::step ? Deed::step : Deed::arrive, next, seat);
-      break;
-    case MoveKind::crash:
-    case MoveKind::fail:
-      --(move.kind == MoveKind::crash ? next.left.crashes : next.left.errors);
-      perform(move.kind == MoveKind::crash ? Deed::crash : Deed::fail, next, seat);
-      break;
-    case MoveKind::advance:
-      advance(next, move.duration);
-      break;
-    case MoveKind::end:
-      break;
-    case MoveKind::loseReply:
-      perform(Deed::loseReply, next, seat);
-      break;
-    default:
-      next.world = struck(state.world, move);
+  } else if (move.isServerFault()) {
+    actOnWorld(draft, move, 0);
+  } else if (move.kind != MoveKind::end) {
+    const auto seat =
+        std::ranges::find(state.seats, move.worker, &State::Seat::worker) - state.seats.begin();
+    ensure(seat < seats_, "the worker has a seat");
+    act(draft, static_cast<int>(seat), {WorkerAction::Kind::move, move.kind, move.task});
   }
-  reseat(next);
-  return next;
-}
-
-std::size_t Model::bytes() {
-  constexpr std::size_t perTableEntry = 32;
-  return worldBytes_ + mechanics_.oracle().bytes() + mechanics_.graph().bytes() +
-         stances_.size() * 256 +
-         (effects_.capacity() + laterWorlds_.capacity() + renamedStances_.capacity()) *
-             perTableEntry;
+  return finish(move, draft).state;
 }
 
 }  // namespace locklab

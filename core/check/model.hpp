@@ -1,99 +1,117 @@
 #pragma once
 
-#include "check/mechanics.hpp"
-#include "check/state.hpp"
+#include "check/stops.hpp"
+#include "check/tables.hpp"
+#include "check/timing.hpp"
 
 namespace locklab {
 
-/// A move of the search. Stalls and resumptions are not among them: an advance stalls whoever it
-/// leaves behind, and a step resumes its worker.
+/// What it takes to play a move of the search in Step.
+struct MoveDetail {
+  TimerStep timers;
+  std::vector<WorkerId>
+      stalledAsleep;  ///< They are stalled before an advance that would wake them.
+};
+
+/// A move of the search. Most stalls and resumptions are not among them: an advance stalls whoever
+/// it leaves behind, and a step resumes its worker. With zones it has no duration.
 struct Successor {
   Move move;
   State state;
   InvariantSet broken;
+  std::shared_ptr<const MoveDetail> detail;
 };
 
-/// The states and moves of a check. It numbers the worlds and the stances, and remembers what each
-/// deed does to each pair of them, so that nearly every move is one table look-up.
+/// What a search covers, beside its settings and its budget.
+struct SearchScope {
+  /// How often, without zones, the clock may stop at a moment at which nothing is seen to change.
+  int extraStops = 0;
+  int mostWorkers = INT32_MAX;  ///< The others never arrive.
+  /// Time that passes with nobody held up is no move, so one state stands for all such moments.
+  bool stretchesTime = false;
+};
+
+/// The states and moves of a check.
 class Model {
  public:
-  Model(Lab& lab, const Settings& settings, Reductions reductions);
+  enum class Listing : std::uint8_t {
+    brief,  ///< Of workers that are alike only one moves.
+    whole,  ///< Every worker moves, and each successor has its detail.
+  };
 
-  State initial(FaultBudget budget);
-  /// Replaces `found` with the moves from a state. Of workers that are alike only one moves,
-  /// unless `everyWorker`. The state after `end` is meaningless.
-  void successors(const State& state, std::vector<Successor>& found, bool everyWorker = false);
-  /// The state after any move that Step allows, but for a timed stall.
+  Model(SearchLab& lab, const Settings& settings, FaultBudget budget, Reductions reductions,
+        SearchScope scope);
+
+  State initial();
+  /// Replaces `found` with the moves from a state. The state after `end` is meaningless.
+  void successors(const State& state, std::vector<Successor>& found,
+                  Listing listing = Listing::brief);
+  /// The state after any move that Step allows, but for a timed stall. An advance has its duration.
   State after(const State& state, const Move& move);
 
-  int workers() const { return workers_; }
-  const Mechanics& mechanics() const { return mechanics_; }
-  std::size_t bytes();
+  int seats() const { return seats_; }
+  const Tables& tables() const { return tables_; }
+  const ZoneTable& zones() const { return zones_; }
+  bool usesZones() const { return reductions_.usesZones(); }
 
  private:
-  struct WorldFacts {
-    WorldId seated = 0;  ///< The same world with its named workers moved to the first seats.
-    int namedCount = 0;
-    std::array<std::uint8_t, mostCheckedWorkers> named{};
-    std::uint32_t namedMask = 0;
-    Millis timer = Millis::max();
-    std::array<std::optional<InvariantSet>, 2> atFinish;  ///< Without and with a watchdog running.
-    bool mayFail = false;
-    bool losesReplies = false;
-  };
-  struct StanceFacts {
-    Stance stance;
-    std::uint32_t others = 0;
-    int wantsMutexOf = -1;
-    bool atWork = false;
-    bool silentArrival = false;
-    bool runs = false;  ///< It has a command or a mutex to go for, or has yet to arrive.
-    bool lingers = false;
-    bool ages = false;   ///< The passing of time changes it.
-    bool isDue = false;  ///< Its sleep or its watchdog's has ended.
-    bool asksLock = false;
-    Millis timer = Millis::max();
-    StanceId whenStalled = absentStance;
-    std::vector<std::pair<Millis, StanceId>> later;
-  };
-  struct Effect {
-    WorldId world = 0;
-    StanceId stance = 0;
-    std::uint16_t broken = 0;
+  /// A state in the middle of a move. Its seats' timers, and the world's, are counted in `timers`.
+  struct Draft {
+    State state;
+    TimerSources timers;
+    std::uint16_t firstWorldTimer = 0;
+    InvariantSet broken;
+    bool needsProbe = false;
+    std::optional<Delay> delay;
+    std::uint32_t stalledAsleep = 0;
   };
 
-  WorldId numberOf(World world, bool justSeated = false);
-  StanceId numberOf(const Stance& stance);
-  StanceId stalled(StanceId id);
-  StanceId later(StanceId id, Millis time);
-  bool isBlocked(const State& state, const StanceFacts& facts) const;
+  // model.cpp
+  Draft draftOf(const State& state) const;
+  static void take(Draft& draft, std::uint16_t& firstTimer, const TimerSources* sources);
+  bool act(Draft& draft, int seat, WorkerAction action);
+  bool actOnWorld(Draft& draft, const Move& move, TimerSet firing);
+  void add(const Move& move, Draft draft);
+  void addMovesOf(const Draft& draft, int seat);
+  void addActionsOf(const Draft& draft, int seat, bool crashes);
+  void addPauseEnds(const Draft& draft, int seat);
+  const Tables::Enabled& enabledAt(const State& state, int seat) const;
+  bool anyoneHoldsUpClock(const State& state) const;
+
+  // clock_moves.cpp
+  void addServerFaults(const Draft& draft);
+  void addJumps(const Draft& draft, Move jump);
+  void addClockMoves(const Draft& draft);
+  void addExactAdvances(const Draft& draft);
+  void addAdvances(const Draft& draft, Millis exactly);
+  void addWakings(const Move& move, Draft draft, int firstSeat);
+  Draft advanced(Draft draft, const Delay& delay, ZoneId zone, Move move);
+  Stops stopsIn(const State& state);
+
+  // seating.cpp
+  Successor finish(const Move& move, Draft& draft);
   bool rememberOthers(const State& state) const;
-
-  InvariantSet perform(Deed deed, State& state, int seat);
-  void addMovesOf(const State& state, int seat, std::vector<Successor>& found);
-  void addServerFaults(const State& state, std::vector<Successor>& found);
-  WorldId struck(WorldId id, const Move& fault);
-  void addEnd(const State& state, std::vector<Successor>& found);
-  void addClockMove(const State& state, std::vector<Successor>& found);
-  InvariantSet advance(State& state, Millis time);
-  void reseat(State& state);
-  void renameRemembered(State& state, const Renaming& renaming);
+  void reseat(Draft& draft);
+  void seatNewcomers(State& state, std::uint32_t named) const;
+  bool sitsBefore(const Draft& draft, const State::Seat& one, const State::Seat& other,
+                  bool byName) const;
 
   const Settings* settings_;
+  FaultBudget budget_;
   Reductions reductions_;
-  int workers_;
-  Mechanics mechanics_;
-  std::deque<World> worlds_;
-  std::vector<WorldFacts> worldFacts_;
-  absl::flat_hash_map<std::string, WorldId> worldIds_;
-  std::vector<StanceFacts> stances_;
-  std::map<Stance, StanceId> stanceIds_;
-  absl::flat_hash_map<std::uint64_t, Effect> effects_;
-  absl::flat_hash_map<std::pair<WorldId, Millis::rep>, WorldId> laterWorlds_;
-  absl::flat_hash_map<std::pair<StanceId, std::uint64_t>, StanceId> renamedStances_;
-  absl::flat_hash_map<WorldId, std::vector<std::pair<Move, WorldId>>> faults_;
-  std::size_t worldBytes_ = 0;
-  bool anyRemembersOthers_ = false;
+  SearchScope scope_;
+  int seats_;
+  World firstWorld_;
+  Tables tables_;
+  ZoneTable zones_;
+  StopFinder stopFinder_;
+  absl::flat_hash_map<std::tuple<WorldId, WorkerStateId, int>, const Stops*> stops_;
+  // While `successors` runs.
+  std::vector<Successor>* found_ = nullptr;
+  Listing listing_ = Listing::brief;
 };
+
+/// How many workers a check can take: more than there are seats only if they are all alike.
+int mostCheckedWorkers(const Settings& settings);
 
 }  // namespace locklab

@@ -2,17 +2,21 @@
 
 #include <fmt/format.h>
 
-#include "check/enact.hpp"
+#include "check/playback.hpp"
 #include "step/adversary.hpp"
-#include "step/rules.hpp"
+#include "step/objections.hpp"
 
 namespace locklab {
 namespace {
 
 class Shrinker {
  public:
-  Shrinker(Lab& lab, const Settings& settings, std::size_t invariant, std::function<void()> heed)
-      : lab_(&lab), settings_(&settings), invariant_(invariant), heed_(std::move(heed)) {}
+  Shrinker(Lab& lab, const Settings& settings, std::size_t invariant,
+           std::function<void()> checkLimits)
+      : lab_(&lab),
+        settings_(&settings),
+        invariant_(invariant),
+        checkLimits_(std::move(checkLimits)) {}
 
   /// `best` is a failing schedule at every moment, so it is of use even if `heed` throws.
   void shrink(std::vector<Move>& best) {
@@ -45,7 +49,7 @@ class Shrinker {
     Session session(*lab_, *settings_);
     const Scene& scene = session.run().scene;
     for (const Move& move : moves) {
-      heed_();
+      checkLimits_();
       if (isAllowed(move, scene)) session.play(move);
       if (scene.breaches.at(invariant_) == 0) continue;
       best = session.run().schedule();
@@ -57,54 +61,66 @@ class Shrinker {
   Lab* lab_;
   const Settings* settings_;
   std::size_t invariant_;
-  std::function<void()> heed_;
+  std::function<void()> checkLimits_;
 };
 
 using Failures = std::array<std::vector<Move>, mostInvariants>;
 
-void findFailures(Lab& lab, Sampling sampling, const std::function<void()>& heed,
+void findFailures(Lab& lab, Sampling sampling, const std::function<void()>& checkLimits,
                   CheckResult& result, Failures& failures) {
   Dice seeds(sampling.seed);
-  bool anyoneServed = false;
   for (; result.samples < sampling.schedules; ++result.samples) {
     Session session(lab, result.settings);
-    Adversary adversary(seeds.below(SIZE_MAX), result.budget);
+    Adversary adversary(seeds.below(SIZE_MAX), result.budget, sampling.mostWorkers);
     while (const auto move = adversary.next(session.run())) {
-      heed();
+      checkLimits();
       session.play(*move);
     }
-    anyoneServed = anyoneServed || session.run().scene.totals.anyoneServed();
+    result.anyoneServed = result.anyoneServed || session.run().scene.totals.anyoneServed();
     const Run run = std::move(session).takeRun();
     for (std::size_t invariant = 0; invariant < mostInvariants; ++invariant) {
-      if (run.scene.breaches.at(invariant) == 0 || !failures.at(invariant).empty()) continue;
+      if (run.scene.breaches.at(invariant) == 0 || !failures.at(invariant).empty() ||
+          result.statuses.at(invariant) == Status::violated)
+        continue;
       failures.at(invariant) = run.schedule();
-      Shrinker(lab, result.settings, invariant, heed).shrink(failures.at(invariant));
+      Shrinker(lab, result.settings, invariant, checkLimits).shrink(failures.at(invariant));
     }
   }
-  if (!anyoneServed) result.notes.emplace_back("No worker ever acquired the lock.");
 }
 
 }  // namespace
 
-CheckResult sample(CheckLabs& labs, const Settings& settings, FaultBudget budget, Sampling sampling,
-                   const CheckControl& control) {
-  CheckResult result = unchecked(settings, budget);
-  Overseer overseer(control);
+void sampleInto(CheckLabs& labs, Sampling sampling, LimitGuard& guard, CheckResult& result) {
   Failures failures;
-  Lab& lab = labs.asked.get();
+  std::exception_ptr trouble;
   try {
-    findFailures(lab, sampling, [&] { overseer.look(result.samples, 0); }, result, failures);
-  } catch (const LabError& error) {
+    findFailures(
+        labs.asked.get(), sampling, [&] { guard.report(result.samples, 0); }, result, failures);
+  } catch (const LabError&) {
     labs.asked.discard();
-    result.notes.push_back(fmt::format("The sampling is incomplete: {}.", error.what()));
+    trouble = std::current_exception();
   }
   for (const Invariant& rule : invariants()) {
     if (!failures.at(indexOf(rule.id)).empty())
       confirm(labs, rule.id, failures.at(indexOf(rule.id)), result);
   }
+  if (trouble) std::rethrow_exception(trouble);
+}
+
+CheckResult sample(CheckLabs& labs, const Settings& settings, FaultBudget budget, Sampling sampling,
+                   const CheckControl& control) {
+  CheckResult result = unchecked(settings, budget);
+  LimitGuard guard(control);
+  labs.asked.get();
+  try {
+    sampleInto(labs, sampling, guard, result);
+    if (!result.anyoneServed) result.notes.emplace_back("No worker ever acquired the lock.");
+  } catch (const LabError& error) {
+    result.notes.push_back(fmt::format("The sampling is incomplete: {}.", error.what()));
+  }
   result.notes.emplace_back(
       "Random schedules can break an invariant but cannot show that it holds.");
-  result.elapsed = overseer.elapsed();
+  result.elapsed = guard.elapsed();
   return result;
 }
 

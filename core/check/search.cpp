@@ -1,111 +1,117 @@
 #include "check/search.hpp"
 
-#include <algorithm>
-
+#include "check/breadth_first.hpp"
 #include "check/story_order.hpp"
-#include "check/visited.hpp"
 #include "code/lock.hpp"
 
 namespace locklab {
 namespace {
 
-class BreadthFirst {
- public:
-  BreadthFirst(Lab& lab, const SearchTask& task)
-      : task_(&task),
-        model_(lab, task.settings, task.reductions),
-        visited_(task.settings.workers, task.reductions.dominance) {}
+Reductions withRealRetries(Reductions reductions) {
+  reductions.freeRetries = false;
+  return reductions;
+}
 
-  SearchResult run(Overseer& overseer) {
-    SearchResult result;
-    try {
-      explore(overseer);
-    } catch (const LabError& error) {
-      result.failure = error.what();
+/// Two searches. The loose one lets workers retry at any moment, and so allows more than can happen
+/// in far fewer states: it proves that invariants hold. The exact one has the real settings, and is
+/// needed only where a way that the loose one found cannot be followed in them.
+class Searches {
+ public:
+  Searches(SearchLab& lab, const SearchTask& task, SearchResult& result)
+      : lab_(&lab),
+        result_(&result),
+        open_(task.wanted),
+        exactModel_(lab, task.settings, task.budget, withRealRetries(task.reductions), task.scope),
+        start_(afterPrefix(exactModel_, task.prefix)),
+        exact_(exactModel_, start_, task.reductions.dominance) {
+    if (!task.prefix.empty() || !task.reductions.dominance) return;
+    looseModel_ =
+        std::make_unique<Model>(lab, task.settings, task.budget, task.reductions,
+                                SearchScope{task.scope.extraStops, task.scope.mostWorkers, true});
+    loose_ = std::make_unique<BreadthFirst>(*looseModel_, looseModel_->initial(), true);
+  }
+
+  void run() {
+    constexpr int batch = 32;
+    while (open_.any()) {
+      BreadthFirst& search = isLooseNext() ? *loose_ : exact_;
+      lab_->guard.report(result_->states, search.growthBytes());
+      const InvariantSet known = search.broken();
+      for (int state = 0; state < batch && !search.isExhausted() && search.broken() == known;
+           ++state)
+        search.exploreOne();
+      result_->states = exact_.states() + (loose_ ? loose_->states() - 1 : 0);
+      follow(search, search.broken() & ~known & open_);
+      if (search.isExhausted()) conclude(search);
     }
-    for (std::size_t invariant = 0; invariant < mostInvariants; ++invariant) {
-      if (!broken_[invariant]) continue;
-      auto& way = result.ways.at(invariant) = wayTo(invariant);
-      // Reordering asks the server new questions, which after a failure it may not answer.
-      if (result.failure.empty()) way = inStoryOrder(model_, start_, *way, invariant);
-    }
-    result.anyoneServed = model_.mechanics().anyoneServed();
-    result.firstRedisError = model_.mechanics().firstRedisError();
-    result.states = visited_.size();
-    result.questions = model_.mechanics().oracle().questionsAsked();
-    return result;
   }
 
  private:
-  void explore(Overseer& overseer) {
-    start_ = model_.initial(task_->budget);
-    for (const Move& move : task_->prefix) start_ = model_.after(start_, move);
-    visited_.offer(start_, 0);
-    visited_.commit();
-    for (Visited::Index index = 0; index < visited_.size(); ++index) {
-      if (index % 64 == 0) {
-        overseer.look(visited_.size(), visited_.bytes() + model_.bytes());
-      }
-      model_.successors(visited_[index], next_);
-      for (const Successor& successor : next_) {
-        if (const InvariantSet news = successor.broken & ~broken_; news.any())
-          noteBroken(news, index);
-        if (successor.move.kind != MoveKind::end) visited_.offer(successor.state, index);
-      }
-      // In batches, so that waiting for memory overlaps with useful work.
-      if (index % 8 == 0 || index + 1 == visited_.size()) visited_.commit();
-      if ((task_->wanted & ~broken_).none()) return;
-    }
+  static State afterPrefix(Model& model, const std::vector<Move>& prefix) {
+    State state = model.initial();
+    for (const Move& move : prefix) state = model.after(state, move);
+    return state;
   }
 
-  void noteBroken(InvariantSet news, Visited::Index from) {
-    broken_ |= news;
+  /// Retries without end may leave something new behind each time, and then only the exact search
+  /// ends. So once the loose one has had a good start, they take turns.
+  bool isLooseNext() const {
+    constexpr std::size_t headStart = 300'000;
+    if (!loose_ || loose_->isExhausted() || (open_ & ~loose_->broken()).none()) return false;
+    return !looseModel_->tables().anyPausedFreely() ||
+           loose_->effort() < headStart + 3 * exact_.effort();
+  }
+
+  void follow(BreadthFirst& search, InvariantSet broken) {
     for (std::size_t invariant = 0; invariant < mostInvariants; ++invariant) {
-      if (news[invariant]) brokenFrom_.at(invariant) = from;
+      if (!broken[invariant]) continue;
+      auto& way = result_->ways.at(invariant) =
+          inStoryOrder(exactModel_, start_, search.wayTo(invariant), invariant);
+      if (way || &search == &exact_) open_.reset(invariant);
+      if (!way && &search == &exact_)
+        result_->failure = "it found no times for a schedule with several clock jumps";
     }
   }
 
-  /// Walks the chain of parents forwards again, this time following who sits where.
-  std::vector<Move> wayTo(std::size_t invariant) {
-    std::vector<Visited::Index> chain;
-    for (auto index = brokenFrom_.at(invariant); index != 0; index = visited_.parentOf(index)) {
-      chain.push_back(index);
-    }
-    std::vector<Move> way;
-    State state = start_;
-    const auto take = [&](const auto& fits) {
-      model_.successors(state, next_);
-      const Successor& taken = next_.at(std::ranges::find_if(next_, fits) - next_.begin());
-      way.push_back(taken.move);
-      state = taken.state;
-    };
-    for (const Visited::Index index : chain | std::views::reverse) {
-      take([&](const Successor& next) { return visited_.isAt(index, next.state); });
-    }
-    take([&](const Successor& next) { return next.broken[invariant]; });
-    return way;
+  void conclude(const BreadthFirst& search) {
+    const InvariantSet proven = open_ & ~search.broken();
+    if (proven.any())
+      result_->coversAnyRetry = &search != &exact_ && looseModel_->tables().anyPausedFreely();
+    result_->holding |= proven;
+    open_ &= ~proven;
   }
 
-  const SearchTask* task_;
-  Model model_;
-  Visited visited_;
+  SearchLab* lab_;
+  SearchResult* result_;
+  InvariantSet open_;
+  Model exactModel_;
   State start_;
-  std::vector<Successor> next_;
-  InvariantSet broken_;
-  std::array<Visited::Index, mostInvariants> brokenFrom_{};
+  BreadthFirst exact_;
+  std::unique_ptr<Model> looseModel_;
+  std::unique_ptr<BreadthFirst> loose_;
 };
 
 }  // namespace
 
-SearchResult search(Lab& lab, SearchTask task, Overseer& overseer) {
+SearchResult search(SearchLab& lab, SearchTask task) {
   task.wanted &= judgedIn(task.settings);
-  if (alarmDelayOf(task.settings)) task.reductions.relativeTime = false;
+  Reductions& reductions = task.reductions;
+  reductions.symmetry = reductions.symmetry && !task.settings.lock->traits.namesWorkers;
+  reductions.freeRetries =
+      reductions.freeRetries && reductions.summaries && attemptsOf(task.settings) > 1;
   for (;;) {
+    SearchResult result{.reductions = reductions};
     try {
-      return BreadthFirst(lab, task).run(overseer);
+      Searches(lab, task, result).run();
     } catch (const Reconsider& again) {
-      task.reductions = again.reductions;
+      reductions.*again.unsound = false;
+      continue;
+    } catch (const LabError& error) {
+      result.failure = error.what();
+    } catch (const std::bad_alloc&) {
+      result.failure = "the machine has run out of memory";
     }
+    return result;
   }
 }
 

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "check/assumptions.hpp"
-#include "check/limits.hpp"
-#include "step/lab.hpp"
-#include "step/scenario.hpp"
+#include "check/model.hpp"
 
 namespace locklab {
 
@@ -13,20 +10,21 @@ struct SearchTask {
   Reductions reductions;
   std::vector<Move> prefix;  ///< Moves already made in Step; every advance has its duration.
   InvariantSet wanted = InvariantSet().set();  ///< It stops once these are all broken.
+  SearchScope scope;
 };
 
 struct SearchResult {
-  /// For each invariant that can be broken, a shortest way from the end of the prefix. It has no
-  /// stalls or resumptions: see Successor.
+  /// For each invariant that can be broken, a shortest way from the end of the prefix. It lacks
+  /// most stalls and resumptions: see Successor.
   std::array<std::optional<std::vector<Move>>, mostInvariants> ways;
-  std::string failure;  ///< Why it did not get through all the states, unless it had no need to.
-  bool anyoneServed = false;
-  std::string firstRedisError;
+  InvariantSet holding;
+  std::string failure;          ///< Why some that were wanted are neither broken nor holding.
+  Reductions reductions;        ///< Those that proved sound for this lock.
+  bool coversAnyRetry = false;  ///< What holds does so for every `retry` and `wait`.
   std::size_t states = 0;
-  std::size_t questions = 0;
 };
 
-/// Breadth first through every schedule within the bounds.
-SearchResult search(Lab& lab, SearchTask task, Overseer& overseer);
+/// Goes through every schedule within the bounds.
+SearchResult search(SearchLab& lab, SearchTask task);
 
 }  // namespace locklab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "check/state.hpp"
@@ -11,52 +12,61 @@ class Visited {
  public:
   using Index = std::uint32_t;
 
-  Visited(int workers, bool dominance);
+  /// A known state stands for one that differs only by a smaller zone and, with dominance, by
+  /// having less left to spend or fewer workers yet to arrive.
+  Visited(int seats, bool dominance, const ZoneTable& zones)
+      : seats_(seats), dominance_(dominance), zones_(&zones) {}
 
-  /// Offers a state, and starts to fetch the memory that `commit` will need for it.
-  void offer(const State& state, Index parent);
-  /// Keeps the offered states that are not known. With dominance, a known state that differs only
-  /// by having more faults left to spend, or more workers yet to arrive, stands for one.
-  void commit();
+  /// Keeps the state unless it is known. It may stand for those from `firstOfDepth` on.
+  void offer(const State& state, Index parent, Index firstOfDepth);
 
-  Index size() const { return size_; }
+  Index size() const { return static_cast<Index>(entries_.size()); }
   /// Who sits where is not kept.
   State operator[](Index index) const;
-  Index parentOf(Index index) const { return record(index)[0]; }
+  Index parentOf(Index index) const { return entries_[index].parent; }
+  /// A state of the same depth has come to stand for it, so it need not be explored.
+  bool isCovered(Index index) const { return entries_[index].covered; }
   bool isAt(Index index, const State& state) const;
-  std::size_t bytes() const;
+  std::size_t growthBytes() const { return 2 * table_.size() * sizeof(Slot); }
 
  private:
-  // A record is its parent, two words of what is left to spend, the world and the stances.
-  static constexpr int headWords = 3;
-  using Record = std::array<std::uint32_t, headWords + 1 + mostCheckedWorkers>;
-  static constexpr Index blockRecords = 1U << 14U;
+  static constexpr Index none = UINT32_MAX;
+  /// A world and the workers' states, where one that is absent counts as ended.
+  using Key = std::array<std::uint32_t, 1 + seatCount>;
 
-  /// The upper half of the hash is kept, so that growing and most misses never touch a record.
+  struct Entry {
+    Index key = 0;
+    Index parent = 0;
+    Index next = none;  ///< With the same key.
+    ZoneId zone{};
+    State::Left left;
+    std::uint16_t absent = 0;
+    bool covered = false;
+  };
+  /// Part of the hash is kept, so that growing and most misses never touch a key.
   struct Slot {
     std::uint32_t hash = 0;
-    Index indexPlusOne = 0;
+    Index key = none;
+    Index newest = none;
   };
 
-  struct Offer {
-    Record words;
-    std::uint32_t hash;
-  };
-
-  void add(const Offer& offer);
-  Record packed(const State& state) const;
-  const std::uint32_t* record(Index index) const {
-    return &blocks_[index / blockRecords][std::size_t{index % blockRecords} * words_];
+  Entry split(const State& state, Key& key) const;
+  const std::uint32_t* keyAt(Index key) const {
+    return &keyBlocks_[key / blockKeys][std::size_t{key % blockKeys} * (seats_ + 1)];
   }
+  Slot& slotFor(const Key& key);
+  bool standsFor(const Entry& one, const Entry& other) const;
   void grow();
 
-  int workers_;
-  int words_;
+  static constexpr Index blockKeys = 1U << 12U;
+
+  int seats_;
   bool dominance_;
-  Index size_ = 0;
-  std::vector<std::vector<std::uint32_t>> blocks_;
+  const ZoneTable* zones_;
+  std::deque<Entry> entries_;
+  Index keyCount_ = 0;
+  std::vector<std::vector<std::uint32_t>> keyBlocks_;
   std::vector<Slot> table_{1024};
-  std::vector<Offer> offers_;
 };
 
 }  // namespace locklab

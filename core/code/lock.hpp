@@ -10,6 +10,11 @@ namespace locklab {
 
 constexpr std::string_view lockKeyName = "lock";
 
+/// How often a lock that retries does try.
+inline std::int64_t attemptsOf(const Settings& settings) {
+  return settings.wait / settings.retry + 1;
+}
+
 /// One acquisition of one key by one worker. A lock version derives from this, or from the
 /// version that it improves, and overrides what it does differently.
 class Lock : public Client {
@@ -37,7 +42,13 @@ class Lock : public Client {
   std::int64_t fence = 0;  ///< 0 for a lock without fencing.
   std::map<std::string, std::string> saved;
 
-  std::int64_t attempts = me.settings().wait / me.settings().retry + 1;
+  std::int64_t attempts = me.retriesFreely() ? INT64_MAX : attemptsOf(me.settings());
+
+  /// Call before `acquire`.
+  void beginAcquire() {
+    acquireStart_ = me.history().size();
+    summarizeAttempts();
+  }
 
  protected:
   /// A command to one of several servers, numbered from 1.
@@ -54,20 +65,34 @@ class Lock : public Client {
                    .exchange = exchangeOf(ServerId::lock, verb, arguments...),
                    .errors = Request::Errors::areRepliesUnlessMalformed});
   }
-  Worker::Answer startStopwatch(Here here = Here::current()) {
-    return me.ask({.kind = Request::Kind::readClock,
-                   .site = siteOf(here),
-                   .stopwatch = Request::Stopwatch::start});
+  /// The pause between two attempts. Nothing but `memory()` may outlast it.
+  Worker::Answer sleep(Millis duration, Here here = Here::current()) {
+    return pauseAt(siteOf(here), duration);
   }
-  /// Stops it, and answers with the milliseconds that have passed.
-  Worker::Answer stopwatch(Here here = Here::current()) {
-    return me.ask({.kind = Request::Kind::readClock,
-                   .site = siteOf(here),
-                   .stopwatch = Request::Stopwatch::stop});
+  Worker::Answer pauseAt(Site site, Millis duration) {
+    pauses_ += me.retriesFreely() ? 0 : 1;
+    summarizeAttempts();
+    return me.ask({.kind = Request::Kind::retryPause, .site = site, .duration = duration});
+  }
+  Worker::Answer startTimer(Millis duration, Here here = Here::current()) {
+    return me.ask({.kind = Request::Kind::startTimer, .site = siteOf(here), .duration = duration});
+  }
+  /// Stops the timer, and answers yes if it had not run out.
+  Worker::Answer timeIsLeft(Here here = Here::current()) {
+    return me.ask({Request::Kind::stopTimer, siteOf(here)});
+  }
+  /// Takes a token that no server has seen. With no end to its attempts there would be no end to
+  /// its tokens, so then the checker renames the old one on the servers instead.
+  void changeToken() {
+    if (me.retriesFreely()) {
+      me.retiredTokens.push_back(token);
+    } else {
+      token = me.nextToken();
+    }
   }
   /// Tells the checker that of the replies since `start` only `number` matters.
   void keepOnly(std::size_t start, std::int64_t step, std::int64_t number) {
-    me.condense(start, [&] { return std::to_string(step) + " " + std::to_string(number); });
+    me.summarize(start, [&] { return std::to_string(step) + " " + std::to_string(number); });
   }
   Worker::Answer lockHostMutex(Here here = Here::current()) {
     return me.ask({Request::Kind::lockMutex, siteOf(here)});
@@ -78,14 +103,22 @@ class Lock : public Client {
 
   const Millis lease = me.settings().lease;
   const Millis retry = me.settings().retry;
+
+ private:
+  void summarizeAttempts() {
+    me.summarize(acquireStart_, [&] { return std::to_string(pauses_) + " " + memory(); });
+  }
+
+  std::size_t acquireStart_ = 0;
+  std::int64_t pauses_ = 0;
 };
 
 /// What the drivers must know of a lock to run it soundly. No verdict comes from these.
 struct LockTraits {
-  bool readsClock = false;   ///< Its own or the server's, so absolute time matters.
-  bool usesHost = false;     ///< Workers on different hosts are not alike.
-  bool fences = false;       ///< It numbers its holders, for a store that checks the numbers.
-  bool ownKeyNames = false;  ///< It does not lock under the given key, so any key may be the lock.
+  bool readsClock = false;    ///< "Advance the clock" then stops one lease after each write too.
+  bool usesHost = false;      ///< Workers on different hosts are not alike.
+  bool fences = false;        ///< It numbers its holders, for a store that checks the numbers.
+  bool namesWorkers = false;  ///< It compares a reply with a text such as "B".
   bool opaque =
       false;  ///< Its replies do not tell what it did to the key, so Live must ask the server.
   bool usesScriptCache = false;
@@ -102,6 +135,9 @@ struct LockKind {
   std::string fileText;  ///< Empty for a built-in lock.
   /// Why Check cannot judge it soundly; empty if it can.
   std::string beyondCheck;
+  /// Places where its text is unlikely to mean what its author did. Nothing "holds" while it has
+  /// any.
+  Names likelyMistakes;
 
   bool isBuiltIn() const { return fileText.empty(); }
 };

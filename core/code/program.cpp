@@ -9,8 +9,8 @@ namespace locklab {
 Task<> Program::serveAll() {
   const Settings& settings = me.settings();
   for (round = 0; round < settings.rounds; ++round) {
-    me.condense(0, [&] { return fmt::format("{} {}", round, me.acquisitions()); });
-    id = settings.workload->idOf(settings, me.persona().role, round);
+    me.summarize(0, [&] { return fmt::format("{} {}", round, me.acquisitions()); });
+    id = settings.workload->idOf(settings, me.identity().role, round);
     co_await rest(pause());
     bool failed = false;
     try {
@@ -23,12 +23,12 @@ Task<> Program::serveAll() {
       co_await cleanUp();
     }
   }
-  if (!me.hasWatchdog()) co_return;
+  if (!me.hasBackgroundTask()) co_return;
   // Only a watchdog that outlasts a whole lease is shown to keep the lock for ever.
-  me.condense(0, [] { return "done"; });
+  me.summarize(0, [] { return "done"; });
   co_await rest(settings.lease + Millis{1});
   me.setPhase(Phase::idle);
-  if (me.hasWatchdog()) co_await me.linger();
+  if (me.hasBackgroundTask()) co_await me.joinTasks();
 }
 
 Task<bool> Program::locked(const std::string& name) {

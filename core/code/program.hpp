@@ -61,7 +61,7 @@ class Program : public Client {
   std::string key(std::string_view name, int number) const;
   /// The name of the lock for this request's id.
   std::string lockOfId() const;
-  int dial(const Dial& which) const { return me.settings()[which]; }
+  int parameter(const Parameter& which) const { return me.settings()[which]; }
 
   const std::string oneLock{lockKeyName};
   const Millis workTime = me.settings().work;

@@ -15,17 +15,17 @@ class StepListLock : public Lock {
   Task<bool> attempt() override { return perform(lists_->acquire); }
 
   Task<bool> acquire() override {
-    const std::size_t start = me.history().size();
     for (std::int64_t tried = 1;; ++tried) {
+      const std::size_t start = me.history().size();
       const bool won = co_await attempt();
       if (won) co_return true;
-      const auto progress = [&] { return std::to_string(tried) + memory(); };
-      me.condense(start, progress);
+      me.summarize(start, [&] { return "failed " + memory(); });
       co_await perform(lists_->onFailure);
       if (tried == attempts) co_return false;
+      // The checker may have it give up during the pause, and a careless release then needs these.
+      if (me.settings().unlock != Unlock::always) saved.clear();
+      co_await pauseAt({nullptr, lists_->acquire.front().line}, retry);
       saved.clear();
-      me.condense(start, [&] { return "asleep " + progress(); });
-      co_await pause();
     }
   }
 
@@ -33,7 +33,10 @@ class StepListLock : public Lock {
 
  private:
   Task<bool> perform(const std::vector<ListedStep>& steps) {
-    for (const ListedStep& step : steps) {
+    const std::size_t start = me.history().size();
+    for (int done = 0; const ListedStep& step : steps) {
+      me.summarize(start, [&] { return std::to_string(done) + memory(); });
+      ++done;
       const Reply reply = co_await send(step);
       if (reply.failed()) co_return false;
       const bool needed = !step.need || reply.asText() == fill(*step.need);
@@ -41,11 +44,6 @@ class StepListLock : public Lock {
       if (!needed) co_return false;
     }
     co_return true;
-  }
-
-  Worker::Answer pause() {
-    const Site site{nullptr, lists_->acquire.front().line};
-    return me.ask({.kind = Request::Kind::sleep, .site = site, .duration = retry});
   }
 
   Worker::Answer send(const ListedStep& step) {

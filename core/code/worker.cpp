@@ -4,29 +4,9 @@
 
 #include <algorithm>
 
-#include "base/errors.hpp"
+#include "base/ensure.hpp"
 
 namespace locklab {
-namespace {
-
-/// The command is malformed, or the lab's server does not allow it. Going on as if the step had
-/// merely failed would judge a lock other than the one that its author meant.
-bool couldNeverRun(const Reply& error) {
-  constexpr std::array signs{"noperm",          "acl failure",           "can't run this command",
-                             "unknown command", "unknown redis command", "not allowed from script",
-                             "wrong number of", "syntax error",          "error compiling script",
-                             "oom command"};
-  const std::string text = lowered(error.text);
-  return std::ranges::any_of(
-      signs, [&](const char* sign) { return text.find(sign) != std::string::npos; });
-}
-
-bool endsTheRun(const Reply& error, Request::Errors errors) {
-  using Errors = Request::Errors;
-  return errors == Errors::endTheRun || (errors != Errors::areReplies && couldNeverRun(error));
-}
-
-}  // namespace
 
 std::string fingerprint(const Reply& reply) {
   std::string text =
@@ -36,7 +16,8 @@ std::string fingerprint(const Reply& reply) {
 }
 
 Worker::Answer Worker::ask(Request request) {
-  request_ = std::move(request);
+  request.phase = running().request.phase;
+  running().request = std::move(request);
   return {this};
 }
 
@@ -50,146 +31,115 @@ Worker::Answer Worker::sleep(Millis duration, Here here) {
 }
 
 std::string Worker::keyNamed(std::string_view name) const {
-  return persona_.keyPrefix + std::string(name);
+  return identity_.keyPrefix + std::string(name);
 }
 
 std::string Worker::nextToken() {
-  return ++acquisitions_ == 1 ? persona_.token : persona_.token + std::to_string(acquisitions_);
+  return ++acquisitions_ == 1 ? identity_.token : identity_.token + std::to_string(acquisitions_);
 }
 
-void Worker::mark(EventKind kind, std::int64_t amount, std::shared_ptr<const KeyState> key) {
-  marks_.push_back(event(kind, amount));
-  marks_.back().key = std::move(key);
-}
-
-void Worker::note(const Fact& fact, int id, std::int64_t amount) {
-  mark(EventKind::noted, amount);
-  marks_.back().fact = &fact;
-  marks_.back().id = id;
-}
-
-Event Worker::event(EventKind kind, std::int64_t amount) const {
-  return {.kind = kind,
-          .phase = phase_,
-          .worker = persona_.id,
-          .amount = amount,
-          .site = request_.site};
+void Worker::mark(EventKind kind, Payload payload) {
+  const Request& last = running().request;
+  marks_.push_back(
+      {kind, std::move(payload), identity_.id, last.phase, running_, 0, {}, last.site});
 }
 
 void Worker::start(Task<> program, Millis startOfRun) {
   startOfRun_ = startOfRun;
-  program_ = std::move(program);
-  waiting_ = program_.handle();
-  resume();
+  tasks_.front().waiting = program.handle();
+  tasks_.front().task = std::move(program);
+  run(TaskId::main);
 }
 
-Event Worker::commandEvent(const Reply& reply, bool replyLost) const {
-  Event sent = event(EventKind::command);
-  auto exchange = std::make_shared<Exchange>(request_.exchange);
-  exchange->reply = reply;
-  exchange->replyLost = replyLost;
-  sent.exchange = std::move(exchange);
-  return sent;
+const Request* Worker::request(TaskId task) const {
+  const bool runs = indexOf(task) < tasks_.size() && tasks_[indexOf(task)].runs();
+  return runs ? &tasks_[indexOf(task)].request : nullptr;
 }
 
-Event Worker::mutexEvent() const {
-  const bool locks = request_.kind == Request::Kind::lockMutex;
-  return event(locks ? EventKind::mutexLocked : EventKind::mutexUnlocked, persona_.host);
-}
-
-Event Worker::waitingEvent() const {
-  if (ended()) return event(EventKind::finished);
-  if (request_.kind == Request::Kind::sleep)
-    return event(EventKind::slept, request_.duration.count());
-  if (request_.kind == Request::Kind::lockMutex)
-    return event(EventKind::awaitsMutex, persona_.host);
-  if (request_.kind == Request::Kind::linger) return event(EventKind::lingers);
-  Event poised = event(EventKind::poised);
-  if (request_.kind == Request::Kind::command) {
-    poised.exchange = std::make_shared<Exchange>(request_.exchange);
+void Worker::resume(TaskId task, Input input) {
+  const Request* pending = request(task);
+  ensure(pending != nullptr, "a task that is resumed has a pending request");
+  // The end of a retry pause tells the code nothing, so it is again where it was at the start.
+  const bool isNews =
+      pending->kind != Request::Kind::retryPause || input.kind != Input::Kind::reply;
+  if (options_.keepsHistory && isNews) {
+    tasks_[indexOf(task)].history +=
+        input.kind == Input::Kind::reply ? fingerprint(input.reply) : "!";
   }
-  return poised;
-}
-
-void Worker::answer(Reply reply, bool underFault) {
-  if (reply.isError() && !underFault && endsTheRun(reply, request_.errors)) {
-    const bool inFile = request_.site.file == nullptr;
-    throw LabError(printable(
-        fmt::format("Redis refused {}{}: {}", request_.exchange.command.verb(),
-                    inFile ? fmt::format(" at line {} of the lock file", request_.site.line) : "",
-                    reply.text)));
-  }
-  if (request_.stopwatch == Request::Stopwatch::start) stopwatchStart_ = reply.number();
-  if (request_.stopwatch != Request::Stopwatch::none)
-    reply = Reply::ofNumber(reply.number() - stopwatchStart_);
-  if (keepsHistory_) (phase_ == Phase::renew ? watchdog_->history : history_) += fingerprint(reply);
-  answer_ = std::move(reply);
-  resume();
-}
-
-void Worker::fail() {
-  if (keepsHistory_) history_ += "!";
-  failing_ = true;
-  resume();
+  input_ = std::move(input);
+  run(task);
+  const Request* ofMain = request(TaskId::main);
+  if (ofMain != nullptr && ofMain->kind == Request::Kind::join && !hasBackgroundTask())
+    resume(TaskId::main, {});
 }
 
 Reply Worker::takeAnswer() {
-  if (std::exchange(failing_, false)) throw WorkError{};
-  return std::move(answer_);
+  Input input = std::exchange(input_, {});
+  if (input.kind == Input::Kind::workError) throw WorkError{};
+  if (input.kind == Input::Kind::giveUp) throw GiveUp{};
+  return std::move(input.reply);
 }
 
-void Worker::resume() {
-  const bool renewing = phase_ == Phase::renew;
-  waiting_.resume();
-  if (!renewing) {
-    if (ended()) program_.await_resume();
-    return;
+void Worker::run(TaskId task) {
+  const TaskId caller = std::exchange(running_, task);
+  running().waiting.resume();
+  const bool over = !running().runs();
+  if (over) running().task.await_resume();
+  if (!over) markWaiting();
+  if (over && task == TaskId::main) mark(EventKind::finished);
+  running_ = caller;
+  if (over && task != TaskId::main) endTask(task);
+}
+
+void Worker::markWaiting() {
+  const Request& request = running().request;
+  if (request.sleeps() && running_ != TaskId::main) {
+    running().history.clear();
+    mark(EventKind::taskSlept, request.duration);
+  } else if (request.sleeps()) {
+    mark(EventKind::slept, request.duration);
+  } else if (request.kind == Request::Kind::lockMutex) {
+    mark(EventKind::awaitsMutex, Host{identity_.host});
+  } else if (request.kind == Request::Kind::join) {
+    mark(EventKind::lingers);
+  } else if (options_.marksPoised && request.kind == Request::Kind::command) {
+    mark(EventKind::poised, std::make_shared<const Exchange>(request.exchange));
+  } else if (options_.marksPoised && request.kind == Request::Kind::unlockMutex) {
+    mark(EventKind::poised);
   }
-  const bool over = watchdog_->task.handle().done();
-  if (!over && request_.kind != Request::Kind::sleep) return;
-  mark(EventKind::watchdogSet, over ? 0 : request_.duration.count());
-  watchdog_->history.clear();
-  switchTasks();
-  if (!over) return;
-  std::exchange(watchdog_, nullptr)->task.await_resume();
-  if (request_.kind == Request::Kind::linger) resume();
 }
 
-void Worker::switchTasks() {
-  Parked& parked = watchdog_->parked;
-  std::swap(request_, parked.request);
-  std::swap(phase_, parked.phase);
-  std::swap(waiting_, parked.waiting);
-}
-
-void Worker::startWatchdog(Task<> task, std::string key, std::string token) {
+void Worker::startTask(Task<> task, std::string key, std::string token) {
   // One for the same key has lost its lock, or this one could not have been won.
-  if (watchdog_ && watchdog_->key != key) {
-    throw LabError(
-        "a worker can run one watchdog, and this one has left another running on a different key");
-  }
+  auto slot = std::find_if(tasks_.begin() + 1, tasks_.end(),
+                           [&](const TaskSlot& each) { return each.key == key; });
+  if (slot == tasks_.end())
+    slot = std::find_if_not(tasks_.begin() + 1, tasks_.end(), std::mem_fn(&TaskSlot::runs));
+  if (slot == tasks_.end()) slot = tasks_.emplace(slot);
+  if (tasks_.size() > UINT8_MAX) throw LabError("a worker has left too many tasks running");
   const std::coroutine_handle<> start = task.handle();
-  watchdog_ = std::make_unique<Watchdog>(
-      Watchdog{std::move(task), std::move(key), std::move(token), {}, {.waiting = start}});
-  wakeWatchdog();
+  *slot = {std::move(task), {.phase = Phase::renew}, start, {}, std::move(key), std::move(token)};
+  run(taskAt(slot - tasks_.begin()));
 }
 
-void Worker::stopWatchdog(std::string_view token) {
-  if (!watchdog_ || watchdog_->token != token) return;
-  watchdog_.reset();
-  mark(EventKind::watchdogSet, 0);
+void Worker::stopTask(std::string_view key, std::string_view token) {
+  for (std::size_t index = 1; index < tasks_.size(); ++index) {
+    if (tasks_[index].key == key && tasks_[index].token == token) endTask(taskAt(index));
+  }
 }
 
-void Worker::wakeWatchdog() {
-  switchTasks();
-  answer_ = {};
-  resume();
+void Worker::endTask(TaskId task) {
+  tasks_[indexOf(task)] = {};
+  while (hasBackgroundTask() && !tasks_.back().runs()) tasks_.pop_back();
+  marks_.push_back({EventKind::taskEnded, {}, identity_.id, Phase::renew, task});
 }
 
-std::string Worker::watchdogHistory() const {
-  if (!watchdog_) return {};
-  return fmt::format("<{} {} {} {}>", watchdog_->key, watchdog_->token, phase_ == Phase::renew,
-                     watchdog_->history);
+std::string Worker::wholeHistory() const {
+  std::string text;
+  for (const TaskSlot& slot : tasks_) {
+    text += fmt::format("<{} {} {} {}>", slot.key, slot.token, slot.request.sleeps(), slot.history);
+  }
+  return text;
 }
 
 }  // namespace locklab

@@ -1,32 +1,13 @@
 #pragma once
 
-#include <vector>
-
+#include "code/process.hpp"
 #include "code/task.hpp"
 #include "model/settings.hpp"
 
 namespace locklab {
 
-/// What a suspended worker asks of whoever drives it.
-struct Request {
-  /// To `linger` is to wait for its own watchdog to stop.
-  enum class Kind : std::uint8_t { command, sleep, readClock, lockMutex, unlockMutex, linger };
-  /// Only the time between two such readings of the clock reaches the code.
-  enum class Stopwatch : std::uint8_t { none, start, stop };
-
-  /// What becomes of an error from Redis.
-  enum class Errors : std::uint8_t { endTheRun, areRepliesUnlessMalformed, areReplies };
-
-  Kind kind = Kind::command;
-  Site site;
-  Exchange exchange;  ///< Without its reply.
-  Millis duration{};
-  Errors errors = Errors::endTheRun;
-  Stopwatch stopwatch = Stopwatch::none;
-};
-
 /// Who a worker is to the servers.
-struct Persona {
+struct WorkerIdentity {
   WorkerId id = WorkerId::nobody;
   int host = 0;
   std::string token;  ///< Its second and later acquisitions add a serial number.
@@ -34,12 +15,21 @@ struct Persona {
   int role = 0;  ///< All that a workload may know of who it is: see Workload::roleOf.
 };
 
-/// What `fail` throws into the work.
+// What the inputs `workError` and `giveUp` throw into the code.
 struct WorkError {};
+struct GiveUp {};
+
+/// What a driver wants of a worker, beyond the running of its code.
+struct WorkerOptions {
+  bool marksPoised = false;
+  bool keepsHistory = false;
+  /// It tries to acquire until it is told to give up, whatever `wait` is.
+  bool retriesFreely = false;
+};
 
 /// Stands between one worker's coroutines and their driver: each co_await leaves a request here,
 /// and the driver answers it. Neither side knows the other.
-class Worker {
+class Worker : public Process {
  public:
   using Here = std::source_location;
 
@@ -48,18 +38,18 @@ class Worker {
     bool immediate = false;
 
     bool await_ready() const { return immediate; }
-    void await_suspend(std::coroutine_handle<> waiting) const { worker->waiting_ = waiting; }
+    void await_suspend(std::coroutine_handle<> waiting) const {
+      worker->running().waiting = waiting;
+    }
     Reply await_resume() const { return immediate ? Reply{} : worker->takeAnswer(); }
   };
 
-  Worker(const Settings& settings, Persona persona)
-      : settings_(&settings), persona_(std::move(persona)) {}
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
+  Worker(const Settings& settings, WorkerIdentity identity, WorkerOptions options = {})
+      : settings_(&settings), identity_(std::move(identity)), options_(options) {}
 
   const Settings& settings() const { return *settings_; }
-  const Persona& persona() const { return persona_; }
-  Phase phase() const { return phase_; }
+  const WorkerIdentity& identity() const { return identity_; }
+  bool retriesFreely() const { return options_.retriesFreely; }
 
   // For locks and workloads.
 
@@ -68,88 +58,76 @@ class Worker {
   Answer sleep(Millis duration, Here here = Here::current());
   std::string keyNamed(std::string_view name) const;
   std::string nextToken();
-  void setPhase(Phase phase) { phase_ = phase; }
-  void mark(EventKind kind, std::int64_t amount = 0, std::shared_ptr<const KeyState> key = {});
-  void acknowledge(std::int64_t written) { mark(EventKind::acknowledged, written); }
-  void note(const Fact& fact, int id, std::int64_t amount);
+  void setPhase(Phase phase) { running().request.phase = phase; }
+  void mark(EventKind kind, Payload payload = {});
+  void note(const Fact& fact, int id, std::int64_t amount) {
+    mark(EventKind::noted, Note{&fact, id, amount});
+  }
   /// The Unix time at which the run began.
   Millis startOfRun() const { return startOfRun_; }
 
-  /// Runs a second task beside the main one. Its sleeps become `watchdogSet` marks, and whatever
-  /// else it asks for goes before what the main task has asked.
-  void startWatchdog(Task<> task, std::string key, std::string token);
-  void stopWatchdog(std::string_view token);
-  bool hasWatchdog() const { return watchdog_ != nullptr; }
-  Answer linger() { return ask({Request::Kind::linger}); }
+  /// Runs a task beside the main one, in place of any other for that key. It may remember nothing
+  /// from one sleep to the next but the key and the token, as the checker assumes.
+  void startTask(Task<> task, std::string key, std::string token);
+  void stopTask(std::string_view key, std::string_view token);
+  bool hasBackgroundTask() const { return tasks_.size() > 1; }
+  Answer joinTasks() { return ask({Request::Kind::join}); }
 
   // For drivers.
 
   void start(Task<> program, Millis startOfRun);
-  bool ended() const { return program_.handle().done(); }
-  const Request& request() const { return request_; }
-  /// The event for a command that has been answered. Call it before `answer`.
-  Event commandEvent(const Reply& reply, bool replyLost = false) const;
-  /// The same for the locking or unlocking of its host's mutex.
-  Event mutexEvent() const;
-  /// What it now waits for: poised, slept, awaitsMutex, lingers or finished.
-  Event waitingEvent() const;
-  /// With `underFault`, an error is the fault's doing, and the code gets it as a reply.
-  void answer(Reply reply = {}, bool underFault = false);
-  /// The watchdog's sleep is over. The main task's request comes back once it sleeps again.
-  void wakeWatchdog();
-  /// Makes the pending co_await throw WorkError.
-  void fail();
-  /// The events that the code has marked since the driver last cleared this.
-  std::vector<Event>& marks() { return marks_; }
-  Event event(EventKind kind, std::int64_t amount = 0) const;
+  bool ended() const { return tasks_.front().task.handle().done(); }
+  WorkerId id() const override { return identity_.id; }
+  int host() const override { return identity_.host; }
+  std::size_t taskCount() const override { return tasks_.size(); }
+  const Request* request(TaskId task) const override;
+  void resume(TaskId task, Input input) override;
+  std::vector<Event>& marks() override { return marks_; }
 
   // For the checker. A worker's future depends only on its history, the answers it has had.
 
-  void keepHistory() { keepsHistory_ = true; }
-  const std::string& history() const { return history_; }
-  std::string watchdogHistory() const;
+  /// Of the task that is running.
+  const std::string& history() const { return tasks_[indexOf(running_)].history; }
+  /// Of all its tasks.
+  std::string wholeHistory() const;
   /// Declares that of all it has heard since `history()` had length `since`, only `summary` still
   /// matters. The checker can then treat workers that got here by different roads as one.
   template <class Summarize>
-  void condense(std::size_t since, const Summarize& summary) {
-    if (keepsHistory_) history_.erase(since).append("(").append(summary()).append(")");
+  void summarize(std::size_t since, const Summarize& summary) {
+    if (options_.keepsHistory)
+      running().history.erase(since).append("(").append(summary()).append(")");
   }
   int acquisitions() const { return acquisitions_; }
+  /// Where it retries freely, the tokens that it has stopped using: see Lock::changeToken.
+  Names retiredTokens;
 
  private:
-  /// The task that is not in front.
-  struct Parked {
-    Request request;
-    Phase phase = Phase::renew;
-    std::coroutine_handle<> waiting;
-  };
-  struct Watchdog {
+  struct TaskSlot {
     Task<> task;
+    Request request;
+    std::coroutine_handle<> waiting;
+    std::string history;
     std::string key;
     std::string token;
-    std::string history;  ///< Since its last sleep.
-    Parked parked;
+
+    bool runs() const { return task.handle() && !task.handle().done(); }
   };
 
+  TaskSlot& running() { return tasks_[indexOf(running_)]; }
   Reply takeAnswer();
-  void resume();
-  void switchTasks();
+  void run(TaskId task);
+  void markWaiting();
+  void endTask(TaskId task);
 
   const Settings* settings_;
-  Persona persona_;
-  Phase phase_ = Phase::acquire;
+  WorkerIdentity identity_;
+  WorkerOptions options_;
   Millis startOfRun_{};
-  std::int64_t stopwatchStart_ = 0;
   int acquisitions_ = 0;
-  Request request_;
-  Reply answer_;
-  bool failing_ = false;
-  bool keepsHistory_ = false;
-  std::string history_;
+  Input input_;
   std::vector<Event> marks_;
-  std::coroutine_handle<> waiting_;
-  Task<> program_;
-  std::unique_ptr<Watchdog> watchdog_;
+  std::vector<TaskSlot> tasks_{1};
+  TaskId running_ = TaskId::main;
 };
 
 /// A reply as text from which it could be read back, so that unlike replies never look alike.

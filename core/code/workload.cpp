@@ -8,9 +8,9 @@
 
 namespace locklab {
 
-std::vector<const Dial*> Workload::dials() const {
-  std::vector<const Dial*> all = family.dials;
-  all.insert(all.end(), version.ownDials.begin(), version.ownDials.end());
+std::vector<const Parameter*> Workload::parameters() const {
+  std::vector<const Parameter*> all = family.parameters;
+  all.insert(all.end(), version.ownParameters.begin(), version.ownParameters.end());
   return all;
 }
 
@@ -22,11 +22,18 @@ int Workload::idOf(const Settings& settings, int role, int round) const {
   return (round * settings.workers + role) % idCount(settings) + 1;
 }
 
+void requireLockIsTaken(const Workload& workload) {
+  if (workload.version.usesLock) return;
+  throw InputError("the workload " + workload.name() +
+                   " takes no lock, so this lock would never run; choose a workload that takes "
+                   "one, such as counter");
+}
+
 Layout layoutOf(const Settings& settings) {
   const LockTraits traits =
       settings.workload->version.usesLock ? settings.lock->traits : LockTraits{};
-  return {traits.servers,
-          std::max(settings.topology, traits.needsReplica ? Topology::replica : Topology::single),
+  const bool addsReplica = traits.needsReplica && settings.topology == Topology::single;
+  return {traits.servers, addsReplica ? Topology::replica : settings.topology,
           settings.persistence};
 }
 
@@ -43,33 +50,43 @@ void checkLayout(const Settings& settings) {
   }
 }
 
-Persona personaOf(const Settings& settings, WorkerId worker, std::string token,
-                  std::string keyPrefix) {
+WorkerIdentity identityOf(const Settings& settings, WorkerId worker, std::string token,
+                          std::string keyPrefix) {
   return {worker, settings.hostOf(worker), std::move(token), std::move(keyPrefix),
           settings.workload->roleOf(settings, worker)};
 }
 
-bool isLockKey(const Settings& settings, std::string_view key, std::string_view keyPrefix) {
-  if (settings.lock->traits.ownKeyNames) return true;
-  if (!key.starts_with(keyPrefix)) return false;
-  key.remove_prefix(keyPrefix.size());
+std::string_view lockOfIdIn(const Settings& settings, std::string_view key) {
   const std::string& stem = settings.workload->family.lockStem;
-  return key == lockKeyName ||
-         (!stem.empty() && key.starts_with(stem) && parseInteger(key.substr(stem.size())));
+  const std::size_t start = stem.empty() ? std::string_view::npos : key.find(stem);
+  if (start == std::string_view::npos) return {};
+  key.remove_prefix(start);
+  key = key.substr(0, key.find_first_not_of("0123456789", stem.size()));
+  return key.size() > stem.size() ? key : std::string_view{};
+}
+
+bool mayBeLockKey(const Settings& settings, std::string_view key, std::string_view keyPrefix) {
+  if (!settings.workload->version.usesLock) return false;
+  const bool prefixed = key.starts_with(keyPrefix);
+  if (prefixed) key.remove_prefix(keyPrefix.size());
+  if (settings.lock->isBuiltIn())
+    return prefixed && (key == lockKeyName || key == lockOfIdIn(settings, key));
+  return std::ranges::none_of(settings.workload->family.dataKeys,
+                              [&](const std::string& start) { return key.starts_with(start); });
 }
 
 std::string codeNameOf(const Settings& settings) {
   const Workload& workload = *settings.workload;
-  if (workload.name() == "counter") {
+  // A family's plain version goes without saying.
+  if (workload.name() == workload.family.name && workload.version.usesLock)
     return settings.lock->name;
-  }
   return workload.name() + (workload.version.usesLock ? " + " + settings.lock->name : "");
 }
 
-std::vector<Picture::Row> rowsById(const Tally::Line& line, std::string_view noun) {
+std::vector<Picture::Row> rowsById(const FactCounts::Line& line, std::string_view noun) {
   using Shade = Picture::Shade;
   std::map<int, std::vector<Picture::Tile>> tiles;
-  for (const Tally::Mark& mark : line.first) {
+  for (const FactCounts::Mark& mark : line.first) {
     tiles[mark.id].push_back(
         {nameOf(mark.worker), mark.amount > 1 ? Shade::wrong : Shade::filled, mark.worker});
   }

@@ -5,8 +5,8 @@
 
 #include "code/program.hpp"
 #include "model/conditions.hpp"
+#include "model/fact_counts.hpp"
 #include "model/picture.hpp"
-#include "model/tally.hpp"
 
 namespace locklab {
 
@@ -16,7 +16,8 @@ struct WorkloadVersion {
   std::string summary;
   std::unique_ptr<Program> (*make)(Worker&) = nullptr;
   bool usesLock = false;
-  std::vector<const Dial*> ownDials;
+  std::vector<const Parameter*> ownParameters;
+  bool keepsLock = false;  ///< It leaves the lock for its lease to end, on purpose.
 };
 
 template <class Version>
@@ -28,10 +29,11 @@ std::unique_ptr<Program> makeProgram(Worker& me) {
 struct WorkloadFamily {
   std::string name;
   Names invariants;  ///< Beside those of the lock.
-  std::vector<const Dial*> dials;
+  std::vector<const Parameter*> parameters;
   std::vector<const Fact*> facts;
   Gauge gauge;
   std::string lockStem;    ///< With an id after it, the name of that id's lock.
+  Names dataKeys;          ///< How the names begin of what it keeps on the lock's server.
   bool triesOnce = false;  ///< It never waits for the lock.
   bool countsUp = false;   ///< `increments` and `redos` apply, and its store checks fences.
 };
@@ -46,7 +48,7 @@ class Workload {
   virtual ~Workload() = default;
 
   const std::string& name() const { return version.name; }
-  std::vector<const Dial*> dials() const;
+  std::vector<const Parameter*> parameters() const;
   std::unique_ptr<Program> programFor(Worker& me) const { return version.make(me); }
   std::string lockNameFor(int id) const { return family.lockStem + std::to_string(id); }
 
@@ -59,14 +61,17 @@ class Workload {
   /// Whether its replies depend on the very moment of each command.
   virtual bool dependsOnTime(const Settings& /*settings*/) const { return false; }
 
-  virtual Reading read(const Settings& settings, const Tally& tally) const = 0;
+  virtual Reading read(const Settings& settings, const FactCounts& factCounts) const = 0;
   /// What stands beside the reading: "of 3 acknowledged".
-  virtual std::string remarkOn(const Settings& settings, const Tally& tally) const = 0;
+  virtual std::string remarkOn(const Settings& settings, const FactCounts& factCounts) const = 0;
   /// How the data stands, in a sentence or two.
-  virtual std::string account(const Settings& settings, const Tally& tally) const = 0;
-  virtual std::vector<Measure> measure(const Settings& settings, const Tally& tally) const = 0;
+  virtual std::string account(const Settings& settings, const FactCounts& factCounts) const = 0;
+  virtual std::vector<Measure> measure(const Settings& settings,
+                                       const FactCounts& factCounts) const = 0;
   /// With no caption, the gauge is all that there is to see.
-  virtual Picture draw(const Settings& /*settings*/, const Tally& /*tally*/) const { return {}; }
+  virtual Picture draw(const Settings& /*settings*/, const FactCounts& /*factCounts*/) const {
+    return {};
+  }
 
   const WorkloadFamily family;
   const WorkloadVersion version;
@@ -86,15 +91,23 @@ inline int incrementsOf(const Settings& settings) {
   return settings.workload->family.countsUp ? settings.increments : 1;
 }
 
+/// For a lock that the user has chosen. Throws InputError if the workload would never run it.
+void requireLockIsTaken(const Workload& workload);
+
 Layout layoutOf(const Settings& settings);
 /// Throws InputError if the lock, the topology and the persistence do not go together.
 void checkLayout(const Settings& settings);
 
-Persona personaOf(const Settings& settings, WorkerId worker, std::string token,
-                  std::string keyPrefix = {});
+WorkerIdentity identityOf(const Settings& settings, WorkerId worker, std::string token,
+                          std::string keyPrefix = {});
 
-/// Whether a key that an acquire writes is a lock, and not just something kept beside one.
-bool isLockKey(const Settings& settings, std::string_view key, std::string_view keyPrefix = {});
+/// The name of the workload's lock that is part of a key's name, as "lock:user:7" is of
+/// "app:lock:user:7:owner". Empty for a key that names no id, and so may be of any of its locks.
+std::string_view lockOfIdIn(const Settings& settings, std::string_view key);
+
+/// Whether a key on a server of the lock can be the lock's. A built-in lock keeps to the names that
+/// it is given, and a lock file may use any but the workload's.
+bool mayBeLockKey(const Settings& settings, std::string_view key, std::string_view keyPrefix = {});
 
 /// Keys that make the lab's models work, such as the database's slots. Views leave them out.
 constexpr std::string_view machineryStem = "lab:";
@@ -103,6 +116,6 @@ constexpr std::string_view machineryStem = "lab:";
 std::string codeNameOf(const Settings& settings);
 
 /// A row of tiles for each id that has a mark, those past its first being wrong.
-std::vector<Picture::Row> rowsById(const Tally::Line& line, std::string_view noun);
+std::vector<Picture::Row> rowsById(const FactCounts::Line& line, std::string_view noun);
 
 }  // namespace locklab

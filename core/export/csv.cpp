@@ -21,19 +21,23 @@ void addText(std::string& row, std::string_view text) {
 }
 
 void addEvent(std::string& text, const Event& event) {
-  const Exchange* exchange = event.kind == EventKind::command ? event.exchange.get() : nullptr;
+  const Exchange* exchange = event.kind == EventKind::command ? event.exchange() : nullptr;
   fmt::format_to(std::back_inserter(text), "{:.3f},{}", fractionalMillis(event.at),
                  event.step > 0 ? std::to_string(event.step) : "");
   addText(text, nameOf(event.worker));
   addText(text, event.worker != WorkerId::nobody ? nameOf(event.phase) : "");
   addText(text, nameOf(event.kind));
-  const std::string keyServer = event.isAboutKey() ? nameOf(event.keyServer()) : "";
+  std::string keyServer = event.isAboutKey() ? nameOf(event.keyServer()) : "";
+  if (const auto* loss = event.find<HoldLoss>()) keyServer = nameOf(loss->server);
   addText(text, exchange != nullptr ? nameOf(exchange->server) : keyServer);
   addText(text, exchange != nullptr ? exchange->command.text() : "");
   addText(text, exchange != nullptr ? printable(exchange->reply.asText()) : "");
-  addText(text, event.key ? printable(event.key->name) : "");
-  addText(text, event.key ? event.key->valueText() : "");
-  addText(text, exchange == nullptr || exchange->replyLost ? describe(event) : "");
+  const KeyState key = keyIn(event).value_or(KeyState{});
+  addText(text, printable(key.name));
+  addText(text, key.valueText());
+  addText(text, exchange == nullptr || exchange->replyLost
+                    ? (event.fact() != nullptr ? phraseOf(event.as<Note>()) : describe(event))
+                    : "");
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ std::string verdictOn(const Run& run) {
 std::string dataOf(const Run& run) {
   constexpr std::size_t mostRows = 20;
   constexpr std::array shades{"tile empty", "tile filled", "tile wrong"};
-  const Picture picture = run.settings.workload->draw(run.settings, run.scene.tally);
+  const Picture picture = run.settings.workload->draw(run.settings, run.scene.factCounts);
   std::string rows;
   for (const Picture::Row& row : picture.rows | std::views::take(mostRows)) {
     std::string tiles;
@@ -84,15 +84,15 @@ std::string narrationOf(const Run& run, const Scenario& scenario) {
   constexpr std::size_t mostSteps = 1000;
   std::string rows =
       element("tr", textIn("th", "Step") + textIn("th", "Time") + textIn("th", "What happens"));
-  Ledger ledger;
+  JudgeState judgeState;
   for (std::size_t move = 0; move < std::min(run.moves.size(), mostSteps); ++move) {
     const std::size_t first = run.eventsAfter(move);
     const std::size_t end = run.eventsAfter(move + 1);
-    std::string cell = textIn("div", narrate(run, move, ledger));
+    std::string cell = textIn("div", narrate(run, move, judgeState));
     for (std::size_t index = first; index < end; ++index) {
       if (run.events[index].kind == EventKind::command)
         cell += textIn("code", describe(run.events[index]));
-      ledger.apply(run.events[index]);
+      judgeState.apply(run.events[index]);
     }
     for (const Violation& violation : run.violationsIn(first, end))
       cell += textIn("div", "✗ " + explain(run.events, violation).headline, "bad");
@@ -141,7 +141,7 @@ std::string differenceOf(const Settings& from, const Settings& to) {
 std::string tableOf(const Settings& settings, std::span<const MatrixRow> rows, Failing failing) {
   std::string cells = textIn("th", "Lock");
   std::string meanings;
-  for (const Adversity& adversity : adversities(failing)) {
+  for (const MatrixColumn& adversity : matrixColumns(failing)) {
     cells += textIn("th", adversity.title);
     meanings += fmt::format("{}: {}. ", adversity.title, adversity.meaning);
   }
@@ -172,7 +172,7 @@ std::string howEachBreaks(const MatrixRow& row) {
     if (!run && cell.notes.empty()) continue;
     std::string body = textIn(
         "summary",
-        fmt::format("{}: {}", row.lock->name, lowered(adversities(row.failing)[column].title)));
+        fmt::format("{}: {}", row.lock->name, lowered(matrixColumns(row.failing)[column].title)));
     if (run) body += timelineSvg(TimelineData(run));
     body += statusRows(cell.statuses,
                        [&](InvariantId id) { return cell.counterexamples.at(indexOf(id)).get(); });

@@ -34,8 +34,8 @@ std::string actorOf(ServerId server) {
 }
 
 ServerId serverOf(const Event& event) {
-  if (event.kind == EventKind::command) return event.exchange->server;
-  if (event.kind == EventKind::fault) return event.move().server;
+  if (event.kind == EventKind::command) return event.exchange()->server;
+  if (event.kind == EventKind::fault) return event.as<Move>().server;
   return event.isAboutKey() ? event.keyServer() : ServerId::lock;
 }
 
@@ -45,7 +45,7 @@ std::string subjectOf(const Event& event) {
 
 std::string linesFor(const Event& event) {
   if (event.kind == EventKind::command) {
-    const Exchange& exchange = *event.exchange;
+    const Exchange& exchange = *event.exchange();
     const bool unheard = exchange.replyLost || exchange.reply.kind == Reply::Kind::silence;
     return fmt::format("  {0}->>{1}: {2}\n  {1}{3}{0}: {4}\n", actorOf(event.worker),
                        actorOf(exchange.server), plain(commandInBrief(exchange)),

@@ -92,7 +92,7 @@ class Drawing {
     forEachCrowd(data_->faults, view_, [&](auto crowd) {
       box(crowd.front().at, crowd.front().at, axisHeight, bottom(), "fault");
       label(view_.pixelOf(crowd.front().at), middleOf(lanes_ + 1) - 17,
-            textOf(data_->run->events[crowd.front().event].move()), "halo", freeFrom);
+            textOf(data_->run->events[crowd.front().event].template as<Move>()), "halo", freeFrom);
     });
   }
 

@@ -10,18 +10,70 @@
 namespace locklab {
 namespace {
 
+/// What an event of some kind carries.
+enum class Carries : std::uint8_t {
+  nothing,
+  exchange,
+  length,
+  lock,
+  host,
+  note,
+  key,
+  loss,
+  probe,
+  node,
+  move
+};
+
+struct KindSpelling {
+  EventKind kind;
+  const char* name;
+  Carries carries = Carries::nothing;
+  bool needsWorker = true;
+};
+
+using Kind = EventKind;
+constexpr std::array<KindSpelling, 35> kindSpellings{{
+    {Kind::arrived, "arrived"},
+    {Kind::began, "began", Carries::lock},
+    {Kind::poised, "poised"},
+    {Kind::command, "command", Carries::exchange},
+    {Kind::slept, "slept", Carries::length},
+    {Kind::awaitsMutex, "awaits-mutex", Carries::host},
+    {Kind::mutexLocked, "mutex-locked", Carries::host},
+    {Kind::mutexUnlocked, "mutex-unlocked", Carries::host},
+    {Kind::won, "won", Carries::lock},
+    {Kind::entered, "entered", Carries::lock},
+    {Kind::refused, "refused"},
+    {Kind::left, "left", Carries::lock},
+    {Kind::gaveUp, "gave-up"},
+    {Kind::released, "released", Carries::lock},
+    {Kind::finished, "finished"},
+    {Kind::taskSlept, "task-slept", Carries::length},
+    {Kind::taskEnded, "task-ended"},
+    {Kind::lingers, "lingers"},
+    {Kind::noted, "noted", Carries::note, false},
+    {Kind::stalled, "stalled", Carries::length},
+    {Kind::resumed, "resumed"},
+    {Kind::crashed, "crashed"},
+    {Kind::failed, "failed"},
+    {Kind::lockCreated, "lock-created", Carries::key},
+    {Kind::lockOverwritten, "lock-overwritten", Carries::key},
+    {Kind::keyChanged, "key-changed", Carries::key, false},
+    {Kind::keyRemoved, "key-removed", Carries::key},
+    {Kind::keyExpired, "key-expired", Carries::key, false},
+    {Kind::keyLost, "key-lost", Carries::key, false},
+    {Kind::holdTaken, "hold-taken", Carries::loss},
+    {Kind::fault, "fault", Carries::move, false},
+    {Kind::nodeSeen, "node-seen", Carries::node, false},
+    {Kind::clockAdvanced, "clock-advanced", Carries::length, false},
+    {Kind::probed, "probed", Carries::probe, false},
+    {Kind::ended, "ended", Carries::nothing, false},
+}};
+
 // Each in the order of its enum.
-constexpr std::array eventKindNames{
-    "arrived",     "began",        "poised",         "command",
-    "slept",       "awaits-mutex", "mutex-locked",   "mutex-unlocked",
-    "won",         "entered",      "acknowledged",   "refused",
-    "left",        "gave-up",      "finished",       "watchdog-set",
-    "lingers",     "noted",        "stalled",        "resumed",
-    "crashed",     "failed",       "lock-created",   "lock-overwritten",
-    "key-changed", "key-removed",  "key-expired",    "key-lost",
-    "fault",       "node-seen",    "clock-advanced", "audited",
-    "probed"};
-static_assert(eventKindNames.size() == static_cast<std::size_t>(EventKind::probed) + 1);
+constexpr std::array lossNames{"deleted", "overwritten", "shortened"};
+constexpr std::array probeNames{"after-timers", "at-rest", "while-trying"};
 constexpr std::array phaseNames{"acquire", "work", "release", "idle", "renew"};
 constexpr std::array serverNames{"lock", "store", "lock2", "lock3", "lock4", "lock5", "replica"};
 
@@ -86,41 +138,19 @@ const Fact* factNamed(const std::string& name) {
   throw InputError("unknown fact '" + name + "'");
 }
 
-std::int64_t largestAmount(const Event& event) {
-  if (event.isAboutKey()) return serverCount - 1;
-  const bool isHost =
-      event.kind >= EventKind::awaitsMutex && event.kind <= EventKind::mutexUnlocked;
-  return isHost ? indexOf(WorkerId::last) : 2 * longestTtl.count();
+WorkerId workerIn(const Json& json, const char* key) {
+  const auto worker = workerNamed(json.at(key).get<std::string>());
+  if (!worker || *worker > WorkerId::last)
+    throw InputError(std::string(key) + " must be a worker's name, such as A");
+  return *worker;
 }
 
-}  // namespace
+/// Adds an event's payload to its object.
+struct PayloadWriter {
+  Json& json;
 
-const char* nameOf(EventKind kind) {
-  return nameIn(eventKindNames, kind);
-}
-
-const char* nameOf(Phase phase) {
-  return nameIn(phaseNames, phase);
-}
-
-Json eventJson(const Event& event) {
-  Json json{{"kind", nameIn(eventKindNames, event.kind)}, {"at_ns", event.at.count()}};
-  if (event.step > 0) json["step"] = event.step;
-  if (event.kind == EventKind::fault) {
-    json["move"] = textOf(event.move());
-    return json;
-  }
-  if (event.kind == EventKind::nodeSeen) json["id"] = event.id;
-  if (event.worker != WorkerId::nobody) {
-    json["worker"] = nameOf(event.worker);
-    json["phase"] = nameIn(phaseNames, event.phase);
-  }
-  if (event.amount != 0) json["amount"] = event.amount;
-  if (event.fact != nullptr) {
-    json["fact"] = event.fact->name;
-    json["id"] = event.id;
-  }
-  if (const Exchange* exchange = event.exchange.get()) {
+  void operator()(std::monostate /*none*/) const {}
+  void operator()(const std::shared_ptr<const Exchange>& exchange) const {
     json["server"] = nameIn(serverNames, exchange->server);
     json["command"] = exchange->command.words();
     if (!exchange->label.empty()) json["label"] = exchange->label;
@@ -128,60 +158,168 @@ Json eventJson(const Event& event) {
     if (exchange->replyLost) json["reply_lost"] = true;
     if (exchange->oneOfSeveral) json["one_of_several"] = true;
   }
-  if (const KeyState* key = event.key.get()) {
-    json["key"] = key->name;
-    if (!key->type.empty()) json["type"] = key->type;
-    if (!key->items.empty()) json["value"] = key->items;
-    if (key->ttl) json["ttl_ms"] = key->ttl->count();
+  void operator()(Millis length) const { json["ms"] = length.count(); }
+  void operator()(const LockName& lock) const { json["key"] = lock.text; }
+  void operator()(Host host) const { json["host"] = host.number; }
+  void operator()(const Note& note) const {
+    json["fact"] = note.fact->name;
+    json["id"] = note.id;
+    json["amount"] = note.amount;
   }
+  void operator()(const KeyState& key) const {
+    json["key"] = key.name;
+    if (!key.type.empty()) json["type"] = key.type;
+    if (!key.items.empty()) json["value"] = key.items;
+    if (key.ttl) json["ttl_ms"] = key.ttl->count();
+  }
+  void operator()(const KeyChange& change) const {
+    json["server"] = nameIn(serverNames, change.server);
+    (*this)(*change.key);
+    if (const auto& members = change.members)
+      json["members"] = {{"added", members->added},
+                         {"rewritten", members->rewritten},
+                         {"removed", members->removed}};
+  }
+  void operator()(const HoldLoss& loss) const {
+    json["server"] = nameIn(serverNames, loss.server);
+    json["key"] = loss.key;
+    json["owner"] = nameOf(loss.owner);
+    json["how"] = nameIn(lossNames, loss.how);
+    if (loss.unlessItWins) json["unless_it_wins"] = true;
+  }
+  void operator()(const Probe& probe) const {
+    json["when"] = nameIn(probeNames, probe.when);
+    json["admitted"] = probe.admitted;
+    if (probe.holder != WorkerId::nobody) json["owner"] = nameOf(probe.holder);
+  }
+  void operator()(const Node& node) const {
+    json["id"] = node.number;
+    (*this)(*node.view);
+  }
+  void operator()(const Move& move) const { json["move"] = textOf(move); }
+};
+
+std::shared_ptr<const KeyState> keyFromJson(const Json& json) {
+  KeyState key{json.at("key"), json.value("type", ""), json.value("value", Names{})};
+  if (json.contains("ttl_ms")) key.ttl = Millis{boundedNumber(json, "ttl_ms", longestTtl.count())};
+  return std::make_shared<KeyState>(std::move(key));
+}
+
+KeyChange keyChangeFromJson(const Json& json) {
+  KeyChange change{valueIn<ServerId>(serverNames, json, "server"), keyFromJson(json)};
+  if (const auto members = json.find("members"); members != json.end()) {
+    change.members = std::make_shared<MemberChanges>(
+        MemberChanges{members->at("added").get<Names>(), members->at("rewritten").get<Names>(),
+                      members->at("removed").get<Names>()});
+  }
+  return change;
+}
+
+std::shared_ptr<const Exchange> exchangeFromJson(const Json& json) {
+  const Names words = json.at("command");
+  if (words.empty()) throw InputError("command is empty");
+  return std::make_shared<Exchange>(
+      Exchange{valueIn<ServerId>(serverNames, json, "server"), Command::fromWords(words),
+               json.value("label", ""), replyFromJson(json.at("reply")),
+               json.value("one_of_several", false), json.value("reply_lost", false)});
+}
+
+Payload payloadFromJson(Carries carries, const Json& json) {
+  constexpr std::int64_t largest = 2 * longestTtl.count();
+  const auto id = [&] { return static_cast<int>(boundedNumber(json, "id", 1'000'000'000)); };
+  switch (carries) {
+    case Carries::nothing:
+      break;
+    case Carries::exchange:
+      return exchangeFromJson(json);
+    case Carries::length:
+      return Millis{boundedNumber(json, "ms", largest)};
+    case Carries::lock:
+      return LockName{json.value("key", "")};
+    case Carries::host:
+      return Host{static_cast<int>(boundedNumber(json, "host", indexOf(WorkerId::last)))};
+    case Carries::note:
+      return Note{factNamed(json.at("fact")), id(),
+                  boundedNumber(json, "amount", largest, -largest)};
+    case Carries::key:
+      return keyChangeFromJson(json);
+    case Carries::loss:
+      return HoldLoss{workerIn(json, "owner"), valueIn<HoldLoss::How>(lossNames, json, "how"),
+                      json.value("unless_it_wins", false),
+                      valueIn<ServerId>(serverNames, json, "server"), json.at("key")};
+    case Carries::probe:
+      return Probe{valueIn<Probe::When>(probeNames, json, "when"), json.at("admitted"),
+                   json.contains("owner") ? workerIn(json, "owner") : WorkerId::nobody};
+    case Carries::node:
+      return Node{id(), keyFromJson(json)};
+    case Carries::move:
+      return parseDirective(json.at("move").get<std::string>()).move;
+  }
+  return {};
+}
+
+const KindSpelling& spellingNamed(const std::string& name) {
+  const auto* found = std::ranges::find(kindSpellings, name, &KindSpelling::name);
+  if (found != kindSpellings.end()) return *found;
+  Names names;
+  for (const KindSpelling& spelling : kindSpellings) names.emplace_back(spelling.name);
+  return kindSpellings.at(choose("kind", name, names));
+}
+
+}  // namespace
+
+const char* nameOf(EventKind kind) {
+  return std::ranges::find(kindSpellings, kind, &KindSpelling::kind)->name;
+}
+
+const char* nameOf(Phase phase) {
+  return nameIn(phaseNames, phase);
+}
+
+const char* traceNameOf(ServerId server) {
+  return nameIn(serverNames, server);
+}
+
+std::optional<KeyState> keyIn(const Event& event) {
+  if (const auto* lock = event.find<LockName>()) return KeyState{lock->text};
+  if (const auto* loss = event.find<HoldLoss>()) return KeyState{loss->key};
+  if (const auto* node = event.find<Node>()) return *node->view;
+  return event.isAboutKey() ? std::optional(event.key()) : std::nullopt;
+}
+
+Json eventJson(const Event& event) {
+  Json json{{"kind", nameOf(event.kind)}, {"at_ns", event.at.count()}};
+  if (event.step > 0) json["step"] = event.step;
+  if (event.worker != WorkerId::nobody && event.kind != EventKind::fault) {
+    json["worker"] = nameOf(event.worker);
+    json["phase"] = nameOf(event.phase);
+    if (event.task != TaskId::main) json["task"] = indexOf(event.task);
+  }
+  std::visit(PayloadWriter{json}, event.payload);
   return json;
 }
 
 Event eventFromJson(const Json& json) {
-  constexpr std::array keys{"kind",    "at_ns", "step",  "worker",     "phase",
-                            "amount",  "fact",  "id",    "move",       "server",
-                            "command", "label", "reply", "reply_lost", "one_of_several",
-                            "key",     "type",  "value", "ttl_ms"};
+  constexpr std::array keys{
+      "kind",       "at_ns",          "step", "worker",  "phase",  "task",    "ms",      "host",
+      "amount",     "fact",           "id",   "move",    "server", "command", "label",   "reply",
+      "reply_lost", "one_of_several", "key",  "type",    "value",  "ttl_ms",  "members", "owner",
+      "how",        "unless_it_wins", "when", "admitted"};
   for (const auto& [key, value] : json.items()) {
     if (std::ranges::find(keys, key) == keys.end())
       throw InputError(unknownName("key", key, {keys.begin(), keys.end()}));
   }
-  Event event{.kind = valueIn<EventKind>(eventKindNames, json, "kind")};
-  if (event.kind == EventKind::fault) {
-    const Move move = parseDirective(json.at("move").get<std::string>()).move;
-    if (!move.strikesServers()) throw InputError("move must be a fault of the servers");
-    event = Event::of(move);
-  }
+  const KindSpelling& spelling = spellingNamed(json.at("kind"));
+  Event event{spelling.kind, payloadFromJson(spelling.carries, json)};
   event.step = static_cast<int>(boundedNumber(json, "step", 1'000'000'000));
   event.at = Instant{boundedNumber(json, "at_ns", Instant::max().count() / 2)};
-  if (event.kind == EventKind::fault) return event;
-  const bool noted = event.kind == EventKind::noted;
-  event.amount =
-      boundedNumber(json, "amount", largestAmount(event), noted ? -largestAmount(event) : 0);
-  if (noted) event.fact = factNamed(json.at("fact"));
-  event.id = static_cast<int>(boundedNumber(json, "id", 1'000'000'000));
-  const bool mayBeTheLabs = noted || event.kind == EventKind::keyChanged;
-  if (mayBeTheLabs ? json.contains("worker") : event.kind < EventKind::keyExpired) {
-    const auto worker = workerNamed(json.at("worker").get<std::string>());
-    if (!worker) throw InputError("worker must be a worker's name, such as A");
-    event.worker = *worker;
+  if (const Move* fault = event.find<Move>()) {
+    if (!fault->isServerFault()) throw InputError("move must be a fault of the servers");
+    event.worker = fault->worker;
+  } else if (spelling.needsWorker || json.contains("worker")) {
+    event.worker = workerIn(json, "worker");
     event.phase = valueIn<Phase>(phaseNames, json, "phase");
-  }
-  if (event.kind == EventKind::command || json.contains("command")) {
-    const Names words = json.at("command");
-    if (words.empty()) throw InputError("command is empty");
-    event.exchange = std::make_shared<Exchange>(
-        Exchange{valueIn<ServerId>(serverNames, json, "server"), Command::fromWords(words),
-                 json.value("label", ""), replyFromJson(json.at("reply")),
-                 json.value("one_of_several", false), json.value("reply_lost", false)});
-  }
-  if (event.isAboutKey() || event.kind == EventKind::entered || event.kind == EventKind::won ||
-      event.kind == EventKind::nodeSeen || json.contains("key")) {
-    KeyState key{json.at("key"), json.value("type", ""), json.value("value", Names{})};
-    if (json.contains("ttl_ms")) {
-      key.ttl = Millis{boundedNumber(json, "ttl_ms", longestTtl.count())};
-    }
-    event.key = std::make_shared<KeyState>(std::move(key));
+    event.task = taskAt(boundedNumber(json, "task", UINT8_MAX));
   }
   return event;
 }

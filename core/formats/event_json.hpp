@@ -11,6 +11,10 @@ using Json = nlohmann::ordered_json;
 /// As a trace spells them.
 const char* nameOf(EventKind kind);
 const char* nameOf(Phase phase);
+const char* traceNameOf(ServerId server);
+
+/// The key or the lock that an event names, if any.
+std::optional<KeyState> keyIn(const Event& event);
 
 Json eventJson(const Event& event);
 /// Throws InputError or a JSON exception.

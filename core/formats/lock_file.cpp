@@ -6,16 +6,15 @@
 
 #include "base/embedded.hpp"
 #include "code/step_list_lock.hpp"
+#include "formats/stray_placeholders.hpp"
 #include "formats/toml_reader.hpp"
+#include "oracle/naming.hpp"
+#include "redis/command_traits.hpp"
 
 namespace locklab {
 namespace {
 
 constexpr std::size_t mostSteps = 100;
-
-bool isAmong(std::string_view word, const Names& words) {
-  return std::ranges::any_of(words, [&](const auto& each) { return sameIgnoringCase(each, word); });
-}
 
 /// Reads the steps, and notes along the way what the drivers must know of them.
 class LockFileReader {
@@ -36,12 +35,11 @@ class LockFileReader {
     return steps;
   }
 
-  bool namesKey = false;
-  bool readsClock = false;
-  std::string beyondCheck;
+  LockKind found;
 
  private:
   ListedStep readStep(const toml::table& table, Names& known) {
+    known_ = known;
     file_->allowOnly(table, {"send", "script", "need", "save"});
     if (table.contains("send") == table.contains("script")) {
       file_->refuse(table, "a step has either a send or a script");
@@ -52,7 +50,7 @@ class LockFileReader {
       const Names words = splitCommandLine(line);
       if (words.empty()) throw InputError("send has no command");
       for (const std::string& word : words) step.words.emplace_back(word, known);
-      inspectCommand(words);
+      inspectCommand(words, step.line);
     });
     file_->withText(table, "script", [&](const std::string& lua) {
       for (const char* word : {"EVAL", "1", "{key}", "{token}", "{lease_ms}"}) {
@@ -60,17 +58,21 @@ class LockFileReader {
       }
       step.words.insert(step.words.begin() + 1, Pattern::literal(lua));
       inspectScript(lua);
+      pointOut(placeholderInScript(lua, known), step.line);
     });
     if (const auto number = table["need"].value_exact<std::int64_t>()) {
       step.need = Pattern::literal(std::to_string(*number));
     } else {
-      file_->withText(table, "need",
-                      [&](const auto& need) { step.need.emplace(trimmed(need), known); });
+      file_->withText(table, "need", [&](const std::string& need) {
+        step.need.emplace(trimmed(need), known);
+        pointOut(wideBracesIn(need, known), TomlReader::lineOf(*table.get("need")));
+        found.traits.namesWorkers = found.traits.namesWorkers || hasRealToken(need, seatCount);
+      });
     }
     file_->withText(table, "save", [&](const std::string& name) {
       step.save = trimmed(name);
       if (step.save.empty() || step.save.find_first_of("{} ") != std::string::npos ||
-          isAmong(step.save, givenPlaceholders())) {
+          std::ranges::count(givenPlaceholders(), lowered(step.save)) > 0) {
         throw InputError("save takes a name of your own, without braces or spaces");
       }
       known.push_back(step.save);
@@ -78,17 +80,16 @@ class LockFileReader {
     return step;
   }
 
-  void inspectCommand(const Names& words) {
+  // What is read here only prepares servers and spares time. No verdict comes from it.
+  void inspectCommand(const Names& words, int line) {
+    LockTraits& traits = found.traits;
+    traits.readsClock = traits.readsClock || timeUseOf(words) == TimeUse::clock;
+    traits.needsReplica = traits.needsReplica || isAmong(words.front(), {"WAIT"});
+    traits.usesScriptCache =
+        traits.usesScriptCache || isAmong(words.front(), {"EVALSHA", "SCRIPT"});
     inspectWord(words.front());
-    if (isAmong(words.front(), {"SET", "GETEX"})) {
-      readsClock = readsClock || isAmong("PXAT", words) || isAmong("EXAT", words);
-    }
-    if (isAmong(words.front(), {"EVAL"}) && words.size() > 1) {
-      const bool already = namesKey;
-      inspectScript(words[1]);
-      namesKey = already;
-    }
-    namesKey = namesKey || isAmong("{key}", words);
+    if (isAmong(words.front(), {"EVAL"}) && words.size() > 1) inspectScript(words[1]);
+    for (const std::string& word : words) pointOut(wideBracesIn(word, known_), line);
   }
 
   void inspectScript(std::string_view lua) {
@@ -97,27 +98,23 @@ class LockFileReader {
     std::ranges::replace(plain, '"', '\'');
     for (const std::string_view piece : split(plain, '\'')) inspectWord(piece);
     if (plain.find("math.random") != std::string::npos)
-      beyondCheck = "a script calls math.random, so it is not deterministic";
-    constexpr std::string_view firstKey = "keys[1]";
-    for (std::size_t at = 0; (at = plain.find(firstKey, at)) != std::string::npos;) {
-      const bool prefixed = std::string_view(plain).substr(0, at).ends_with("..");
-      at += firstKey.size();
-      namesKey = namesKey || (!prefixed && plain.compare(at, 2, "..") != 0);
-    }
+      found.beyondCheck = "a script calls math.random, so it is not deterministic";
   }
 
   void inspectWord(std::string_view word) {
-    readsClock = readsClock || isAmong(word, {"TIME", "PXAT", "EXAT", "EXPIREAT", "PEXPIREAT",
-                                              "EXPIRETIME", "PEXPIRETIME"});
-    if (isAmong(word, {"SPOP", "SRANDMEMBER", "HRANDFIELD", "ZRANDMEMBER"})) {
-      beyondCheck = fmt::format("it uses {}, so it is not deterministic", word);
-    }
-    if (isAmong(word, {"HEXPIRE", "HPEXPIRE", "HEXPIREAT", "HPEXPIREAT", "HSETEX", "HGETEX"})) {
-      beyondCheck =
-          fmt::format("it uses {}, and the lab follows the expiry of keys but not of fields", word);
-    }
+    found.traits.readsClock = found.traits.readsClock || isAmong(word, {"PXAT", "EXAT"}) ||
+                              timeUseOf({std::string(word)}) == TimeUse::clock;
+    if (std::string why = whyBeyondCheck(word); !why.empty()) found.beyondCheck = std::move(why);
   }
 
+  void pointOut(const std::string& mistake, int line) {
+    if (mistake.empty()) return;
+    found.likelyMistakes.push_back(fmt::format(
+        "Nothing is said to hold, as there is a likely mistake at line {} of the lock file: {}.",
+        line, mistake));
+  }
+
+  Names known_;
   const TomlReader* file_;
 };
 
@@ -141,13 +138,13 @@ LockKindPtr parseLockFile(std::string_view text, const std::string& fileName) {
   Names known = givenPlaceholders();
   lists->acquire = reader.readList("acquire", known);
   if (lists->acquire.empty()) throw FileError(fileName, 1, "a lock needs an [[acquire]] step");
-  kind.traits.ownKeyNames = !reader.namesKey;
   Names knownOnFailure = known;
   lists->onFailure = reader.readList("on_failure", knownOnFailure);
   lists->release = reader.readList("release", known);
-  kind.traits.readsClock = reader.readsClock;
+  kind.traits = reader.found.traits;
   kind.traits.opaque = true;
-  kind.beyondCheck = reader.beyondCheck;
+  kind.beyondCheck = reader.found.beyondCheck;
+  kind.likelyMistakes = reader.found.likelyMistakes;
   kind.make = [lists](Worker& me, std::string key) {
     return makeStepListLock(lists, me, std::move(key));
   };

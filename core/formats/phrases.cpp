@@ -54,6 +54,16 @@ void parseRun(Words& words, Directive& directive) {
   }
 }
 
+/// "main task", "background task 2"
+TaskId parseTask(Words& words) {
+  if (words.take("main task")) return TaskId::main;
+  if (!words.take("background task")) words.expected("'main task' or 'background task 1'");
+  const std::int64_t number = parseInteger(words.peek()).value_or(0);
+  if (number < 1 || number > UINT8_MAX) words.expected("a task's number, such as 1,");
+  words.next("a number");
+  return taskAt(number);
+}
+
 void parseWhatFollows(Words& words, Move& move) {
   switch (move.kind) {
     case MoveKind::end:
@@ -61,7 +71,7 @@ void parseWhatFollows(Words& words, Move& move) {
       break;
     case MoveKind::advance:
       words.take("the clock");
-      if (words.take("by")) move.duration = words.duration();
+      if (words.take("by")) move.duration = words.duration(longestTtl);
       break;
     case MoveKind::loseReply:
       move.worker = words.owner();
@@ -77,14 +87,15 @@ void parseWhatFollows(Words& words, Move& move) {
       words.require("scripts on");
       break;
     default:
-      if (!move.strikesServers()) move.worker = words.worker();
+      if (!move.isServerFault()) move.worker = words.worker();
       if (move.kind == MoveKind::stall && words.take("for")) move.duration = words.duration();
   }
-  if (move.strikesServers()) move.server = words.server();
+  if (move.sendsCommand() && words.take("in its")) move.task = parseTask(words);
+  if (move.isServerFault()) move.server = words.server();
   if (move.kind == MoveKind::jump) {
     const int direction = words.take("back") ? -1 : 1;
     words.require("by");
-    move.duration = direction * words.duration();
+    move.duration = direction * words.duration(longestTtl);
   }
   if ((move.kind == MoveKind::start || move.kind == MoveKind::restart) && words.take("losing")) {
     words.require("its last second");
@@ -93,18 +104,22 @@ void parseWhatFollows(Words& words, Move& move) {
 }
 
 Move parseMove(Words& words) {
-  for (auto kind = static_cast<int>(MoveKind::cutReplica);
-       kind <= static_cast<int>(MoveKind::finishMigration); ++kind) {
-    if (const Move whole{static_cast<MoveKind>(kind)}; words.take(textOf(whole))) return whole;
+  // Some moves are fixed phrases. The others begin with a verb of their own.
+  std::vector<const MoveTraits*> byVerb;
+  Names verbs;
+  for (const MoveTraits& traits : allMoveTraits()) {
+    const bool isPhrase = traits.target == Target::replica || traits.target == Target::cluster;
+    if (isPhrase && words.take(traits.spelling)) return {traits.kind};
+    const std::string verb(split(traits.spelling, ' ').front());
+    if (std::ranges::count(verbs, verb) > 0) continue;
+    verbs.push_back(verb);
+    byVerb.push_back(isPhrase ? nullptr : &traits);
   }
-  // In the order of MoveKind; those after "allow" are only there to be suggested.
-  const Names verbs{"step", "arrive", "stall", "resume",  "crash",    "fail", "advance", "end",
-                    "lose", "stop",   "start", "restart", "snapshot", "fill", "jump",    "cut",
-                    "mend", "deny",   "allow", "migrate", "finish",   "run",  "wait"};
-  const std::size_t verb = choose("move", words.next("a move"), verbs);
-  if (verb > static_cast<std::size_t>(MoveKind::allowScripts))
-    words.expected("'migrate the slot' or 'finish the migration'");
-  Move move{static_cast<MoveKind>(verb)};
+  verbs.insert(verbs.end(), {"run", "wait"});  // Only to be suggested.
+  byVerb.resize(verbs.size());
+  const MoveTraits* traits = byVerb[choose("move", words.next("a move"), verbs)];
+  if (traits == nullptr) words.expected("'migrate the slot' or 'finish the migration'");
+  Move move{traits->kind};
   parseWhatFollows(words, move);
   return move;
 }
@@ -150,16 +165,14 @@ Fault parseFault(std::string_view text) {
   Words words(text);
   Fault fault{.text = words.text()};
   const Move& move = fault.move = parseMove(words);
-  constexpr std::array ofWorkers{MoveKind::stall, MoveKind::crash, MoveKind::fail,
-                                 MoveKind::loseReply};
-  if (!move.strikesServers() && std::ranges::count(ofWorkers, move.kind) == 0) {
+  if (!move.isFault()) {
     throw InputError(fmt::format(R"(in "{}": "{}" is a move, but no fault)",
                                  shortened(fault.text, 80), textOf(move)));
   }
   if (move.kind == MoveKind::stall && move.duration.count() == 0)
     words.expected("a length, such as 'for 300 ms',");
-  if (!move.strikesServers()) fault.worker = move.worker;
-  if (move.strikesServers()) {
+  if (!move.isServerFault()) fault.worker = move.worker;
+  if (move.isServerFault()) {
     parseOccasion(words, fault);
   } else if (move.kind == MoveKind::loseReply) {
     words.require("to");

@@ -6,7 +6,7 @@
 
 #include "formats/event_json.hpp"
 #include "judge/evidence.hpp"
-#include "step/rules.hpp"
+#include "step/objections.hpp"
 #include "step/session.hpp"
 #include "story/wording.hpp"
 
@@ -18,11 +18,11 @@ namespace {
 /// Compared as a trace would store them, since it cannot hold bytes that are not UTF-8.
 bool sameAction(const Event& recorded, const Event& now) {
   if (recorded.kind != now.kind || recorded.worker != now.worker) return false;
-  if (!now.exchange || *recorded.exchange == *now.exchange) return true;
+  if (now.exchange() == nullptr || *recorded.exchange() == *now.exchange()) return true;
   const auto stored = [](const Event& event) {
     Json json = eventJson(event);
     // Spacing within a script may change from one release to the next.
-    if (event.exchange->command.is("EVAL")) json["command"][1] = nullptr;
+    if (event.exchange()->command.is("EVAL")) json["command"][1] = nullptr;
     return jsonText(json["command"]) + jsonText(json["reply"]);
   };
   return stored(recorded) == stored(now);
@@ -76,7 +76,8 @@ Replay replayCommands(Lab& lab, const Trace& trace) {
                     trace.settings.workload->name()));
   }
   const auto isOfServers = [](const Event& event) {
-    return event.kind == EventKind::fault || (event.exchange && event.exchange->replyLost);
+    return event.kind == EventKind::fault ||
+           (event.exchange() != nullptr && event.exchange()->replyLost);
   };
   if (layoutOf(trace.settings).isManaged() || std::ranges::any_of(trace.events, isOfServers)) {
     throw LabError(
@@ -90,13 +91,14 @@ Replay replayCommands(Lab& lab, const Trace& trace) {
     if (event.kind == EventKind::keyExpired) {
       Connection& admin = lab.server(event.keyServer()).admin();
       now += Millis{
-          std::max<std::int64_t>(-1, admin.require(Command("PTTL", event.key->name)).number()) + 1};
+          std::max<std::int64_t>(-1, admin.require(Command("PTTL", event.key().name)).number()) +
+          1};
       lab.setTime(now);
     } else if (event.kind == EventKind::command) {
-      Exchange exchange = *event.exchange;
+      Exchange exchange = *event.exchange();
       exchange.reply = lab.ask(event.worker, exchange);
       Event again = event;
-      again.exchange = std::make_shared<Exchange>(std::move(exchange));
+      again.payload = std::make_shared<const Exchange>(std::move(exchange));
       if (!sameAction(event, again)) return {std::move(result.run), partingAt(&event, &again)};
     }
     result.run.append(event);

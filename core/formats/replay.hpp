@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/trace_file.hpp"
-#include "step/lab.hpp"
+#include "lab/lab.hpp"
 
 namespace locklab {
 

@@ -48,10 +48,10 @@ Json runJson(const Run& run) {
   Json json = verdictJson(run.statuses());
   const Workload& workload = *run.settings.workload;
   if (workload.family.countsUp) {
-    json["counter"] = {{"actual", run.scene.ledger.counter},
-                       {"acknowledged", run.scene.ledger.acknowledged}};
+    const Reading reading = workload.read(run.settings, run.scene.factCounts);
+    json["counter"] = {{"actual", reading.value}, {"acknowledged", reading.bound}};
   }
-  for (const Measure& measure : workload.measure(run.settings, run.scene.tally)) {
+  for (const Measure& measure : workload.measure(run.settings, run.scene.factCounts)) {
     const bool whole = measure.value == std::floor(measure.value);
     json["measures"][measure.name] =
         whole ? Json(std::llround(measure.value)) : Json(measure.value);
@@ -115,7 +115,7 @@ Json matrixRowJson(std::span<const MatrixRow> halves) {
             {"served", first.served ? Json(*first.served) : Json()}};
   for (const MatrixRow& row : halves) {
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
-      json["cells"][std::string(adversities(row.failing)[column].name)] =
+      json["cells"][std::string(matrixColumns(row.failing)[column].name)] =
           checkJson(row.cells[column]);
     }
   }

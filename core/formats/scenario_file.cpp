@@ -94,21 +94,25 @@ InvariantId judgedInvariant(std::string_view name, const Settings& settings) {
 Expectation readExpectation(const TomlReader& file, const toml::table& table,
                             const Settings& settings) {
   Expectation expectation;
-  Names keys{"violated", "unsettled"};
+  Names keys{"violated", "unsettled", "breakable"};
   for (const auto& [name, zero] : namedTotals(Run(settings, Mode::step))) {
     keys.push_back(name);
     if (const toml::node* total = table.get(name))
       expectation.totals[name] = file.integer(*total, name);
   }
   file.allowOnly(table, keys);
-  for (const auto& [key, set] : {std::pair("violated", &expectation.violated),
-                                 std::pair("unsettled", &expectation.unsettled)}) {
-    if (!table.contains(key)) continue;
+  const auto listed = [&](const char* key) -> std::optional<InvariantSet> {
+    if (!table.contains(key)) return std::nullopt;
+    InvariantSet set;
     for (const toml::node& name : file.list(table.at(key), key)) {
-      set->set(indexOf(file.at(
+      set.set(indexOf(file.at(
           name, [&] { return judgedInvariant(file.text(name, "an invariant"), settings); })));
     }
-  }
+    return set;
+  };
+  expectation.violated = listed("violated").value_or(InvariantSet());
+  expectation.unsettled = listed("unsettled").value_or(InvariantSet());
+  expectation.breakable = listed("breakable");
   return expectation;
 }
 
@@ -204,6 +208,8 @@ std::string scenarioText(const Scenario& scenario) {
     if (expectation->unsettled.any())
       text +=
           fmt::format("unsettled = {}\n", nlohmann::json(namesOf(expectation->unsettled)).dump());
+    if (const auto& breakable = expectation->breakable)
+      text += fmt::format("breakable = {}\n", nlohmann::json(namesOf(*breakable)).dump());
     for (const auto& [name, total] : expectation->totals)
       text += fmt::format("{} = {}\n", name, total);
   }
@@ -231,8 +237,9 @@ Scenario scenarioOf(const Run& run, const Scenario& source) {
 
 std::map<std::string, std::int64_t> namedTotals(const Run& run) {
   std::map<std::string, std::int64_t> totals;
-  for (const auto& measures : {commonMeasures(run.scene.totals),
-                               run.settings.workload->measure(run.settings, run.scene.tally)}) {
+  for (const auto& measures :
+       {commonMeasures(run.scene.totals),
+        run.settings.workload->measure(run.settings, run.scene.factCounts)}) {
     for (const Measure& measure : measures) totals[measure.name] = std::llround(measure.value);
   }
   return totals;

@@ -96,23 +96,23 @@ std::vector<NumberSetting> commonSettings() {
   };
 }
 
-NumberSetting settingOf(const Dial* dial) {
-  return {dial->name,
-          dial->meaning,
-          static_cast<double>(dial->least),
-          static_cast<double>(dial->most),
+NumberSetting settingOf(const Parameter* parameter) {
+  return {parameter->name,
+          parameter->meaning,
+          static_cast<double>(parameter->least),
+          static_cast<double>(parameter->most),
           true,
           Use::workload,
-          [dial](const Scenario& scenario) { return scenario.settings[*dial]; },
-          [dial](Scenario& scenario, double value) {
-            scenario.settings.dials[dial] = static_cast<int>(value);
+          [parameter](const Scenario& scenario) { return scenario.settings[*parameter]; },
+          [parameter](Scenario& scenario, double value) {
+            scenario.settings.parameters[parameter] = static_cast<int>(value);
           },
-          dial};
+          parameter};
 }
 
-bool familyHas(const Workload& workload, const Dial* dial) {
+bool familyHas(const Workload& workload, const Parameter* parameter) {
   return std::ranges::any_of(versionsOf(workload), [&](const Workload* version) {
-    return std::ranges::count(version->dials(), dial) > 0;
+    return std::ranges::count(version->parameters(), parameter) > 0;
   });
 }
 
@@ -151,9 +151,9 @@ std::span<const NumberSetting> numberSettings() {
   static const std::vector<NumberSetting> all = [] {
     std::vector<NumberSetting> table = commonSettings();
     for (const auto& workload : builtInWorkloads()) {
-      for (const Dial* dial : workload->dials()) {
-        if (std::ranges::count(table, dial, &NumberSetting::dial) == 0)
-          table.push_back(settingOf(dial));
+      for (const Parameter* parameter : workload->parameters()) {
+        if (std::ranges::count(table, parameter, &NumberSetting::parameter) == 0)
+          table.push_back(settingOf(parameter));
       }
     }
     return table;
@@ -183,13 +183,13 @@ bool matters(std::string_view name, const Workload& workload) {
   if (std::ranges::count(ofLocks, name) > 0) return workload.version.usesLock;
   if (name == "increments" || name == "redos") return workload.family.countsUp;
   const auto setting = std::ranges::find(numberSettings(), name, &NumberSetting::name);
-  return setting == numberSettings().end() || setting->dial == nullptr ||
-         std::ranges::count(workload.dials(), setting->dial) > 0;
+  return setting == numberSettings().end() || setting->parameter == nullptr ||
+         std::ranges::count(workload.parameters(), setting->parameter) > 0;
 }
 
 void changeWorkload(Settings& settings, const Workload* workload) {
   settings.workload = workload;
-  std::erase_if(settings.dials,
+  std::erase_if(settings.parameters,
                 [&](const auto& given) { return !familyHas(*workload, given.first); });
 }
 
@@ -208,10 +208,10 @@ void checkTogether(const Settings& settings) {
     throw InputError(fmt::format("workers × rounds × increments is {}, and the limit is {}",
                                  grouped(total), grouped(mostIncrements)));
   }
-  for (const auto& [dial, value] : settings.dials) {
-    if (familyHas(*settings.workload, dial)) continue;
-    throw InputError(
-        fmt::format("{} is no setting of the workload {}", dial->name, settings.workload->name()));
+  for (const auto& [parameter, value] : settings.parameters) {
+    if (familyHas(*settings.workload, parameter)) continue;
+    throw InputError(fmt::format("{} is no setting of the workload {}", parameter->name,
+                                 settings.workload->name()));
   }
   for (const Fault& fault : settings.faults) {
     const WorkerId named = std::max(fault.worker, fault.move.worker);
@@ -230,8 +230,8 @@ nlohmann::ordered_json settingsJson(const Settings& settings) {
   if (!settings.lock->isBuiltIn()) json["lock-text"] = settings.lock->fileText;
   for (const NumberSetting& setting : numberSettings()) {
     if (setting.use == Use::faultBudget) continue;
-    if (setting.dial != nullptr && !matters(setting.name, *settings.workload) &&
-        !settings.dials.contains(setting.dial))
+    if (setting.parameter != nullptr && !matters(setting.name, *settings.workload) &&
+        !settings.parameters.contains(setting.parameter))
       continue;
     const double value = setting.get(scenario);
     json[std::string(setting.name)] = value;

@@ -20,7 +20,7 @@ struct NumberSetting {
   Use use;
   std::function<double(const Scenario&)> get;
   std::function<void(Scenario&, double)> put;
-  const Dial* dial = nullptr;  ///< For one that belongs to a workload.
+  const Parameter* parameter = nullptr;  ///< For one that belongs to a workload.
 
   /// Throws InputError for a value out of range.
   void set(Scenario& scenario, double value) const;

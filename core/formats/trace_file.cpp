@@ -9,6 +9,7 @@
 #include "formats/lock_file.hpp"
 #include "formats/phrases.hpp"
 #include "formats/setting_table.hpp"
+#include "formats/trace_upgrade.hpp"
 #include "formats/version.hpp"
 #include "step/session.hpp"
 
@@ -37,6 +38,29 @@ std::size_t leastEventsIn(std::string_view text) {
   for (auto at = text.find(key); at != std::string_view::npos; at = text.find(key, at + key.size()))
     ++count;
   return count;
+}
+
+/// Reads no further than the version, which a tool that sorts keys puts last.
+std::int64_t versionIn(std::string_view text) {
+  struct Found : std::exception {
+    explicit Found(std::int64_t number) : version(number) {}
+    std::int64_t version;
+  };
+  std::string key;
+  try {
+    std::ignore = Json::parse(text, [&](int depth, Json::parse_event_t what, const Json& value) {
+      if (depth > deepestNesting) throw Found(traceVersion);
+      if (depth == 1 && what == Json::parse_event_t::key) key = value;
+      if (depth == 1 && key == "version" && value.is_number_integer())
+        throw Found(value.get<std::int64_t>());
+      return depth == 0 || (depth == 1 && what == Json::parse_event_t::key && key == "version");
+    });
+  } catch (const Found& found) {
+    return found.version;
+  } catch (const Json::exception&) {
+    return traceVersion;  // The whole reading says what is wrong, and where.
+  }
+  return traceVersion;
 }
 
 Settings settingsFromJson(const Json& json) {
@@ -70,6 +94,9 @@ class TraceReader {
  public:
   Trace read(std::string_view text) {
     refuseBeyondMostEvents(leastEventsIn(text));
+    // Known before the events, which each version spells in its own way.
+    version_ = versionIn(text);
+    checkFormatVersion(version_, traceVersion);
     const Json json = Json::parse(text, [this](int depth, Json::parse_event_t what, Json& value) {
       return keeps(depth, what, value);
     });
@@ -77,10 +104,10 @@ class TraceReader {
       throw InputError("this is not a Lock Lab trace");
     }
     place = "version: ";
-    checkFormatVersion(json.at("version"));
+    checkFormatVersion(json.at("version"), traceVersion);
     place.clear();
-    allowOnly(json, {"format", "version", "mode", "settings", "failure", "doubted", "notes",
-                     "moves", "events"});
+    allowOnly(json, {"format", "version", "mode", "settings", "failure", "doubted", "unjudged",
+                     "notes", "moves", "events"});
     trace_.mode = modeNamed(json.at("mode").get<std::string>());
     if (!json.at("events").is_array() || !json.at("events").empty()) {
       throw InputError("events must be a list of objects");
@@ -92,9 +119,13 @@ class TraceReader {
     for (const std::string& name : json.value("doubted", Names{})) {
       trace_.caveats.doubted.set(indexOf(invariantNamed(name)));
     }
+    for (const std::string& name : json.value("unjudged", Names{})) {
+      trace_.caveats.unjudged.set(indexOf(invariantNamed(name)));
+    }
     place = "settings: ";
     trace_.settings = settingsFromJson(json.at("settings"));
     for (const Json& move : json.at("moves")) readMove(move);
+    if (version_ == 1) upgradeFromVersion1(trace_);
     checkEvents();
     return std::move(trace_);
   }
@@ -102,7 +133,7 @@ class TraceReader {
   std::string place;
 
  private:
-  bool keeps(int depth, Json::parse_event_t what, const Json& value) {
+  bool keeps(int depth, Json::parse_event_t what, Json& value) {
     if (depth > deepestNesting) {
       throw InputError(fmt::format("it is nested more than {} deep", deepestNesting));
     }
@@ -112,11 +143,10 @@ class TraceReader {
                                    grouped(Session::mostMoves)));
     if (depth == 1 && what == Json::parse_event_t::key) section_ = value;
     if (depth == 2 && what == Json::parse_event_t::object_start) heldBeforeEvent_ = valuesHeld_ - 1;
-    // Known before the events, which a newer version may spell differently.
-    if (depth == 1 && section_ == "version" && value.is_number_integer()) checkFormatVersion(value);
     if (depth != 2 || what != Json::parse_event_t::object_end || section_ != "events") return true;
     placeAtEvent(trace_.events.size());
     refuseBeyondMostEvents(trace_.events.size() + 1);
+    if (version_ == 1) respellFromVersion1(value);
     trace_.events.push_back(eventFromJson(value));
     place.clear();
     valuesHeld_ = heldBeforeEvent_;
@@ -142,8 +172,8 @@ class TraceReader {
       require(index == 0 || event.at >= trace_.events[index - 1].at,
               "it is earlier than the one before");
       require(indexOf(event.worker) < trace_.settings.workers, "the run has no such worker");
-      require(event.fact == nullptr ||
-                  std::ranges::count(trace_.settings.workload->family.facts, event.fact) > 0,
+      require(event.fact() == nullptr ||
+                  std::ranges::count(trace_.settings.workload->family.facts, event.fact()) > 0,
               "its fact is of another workload");
       require(trace_.mode == Mode::step || event.step == 0, "a Live run has no steps");
     }
@@ -152,6 +182,7 @@ class TraceReader {
   void placeAtEvent(std::size_t index) { place = fmt::format("event {}: ", index + 1); }
 
   Trace trace_;
+  std::int64_t version_ = traceVersion;
   std::string section_;
   std::size_t valuesHeld_ = 0;
   std::size_t heldBeforeEvent_ = 0;
@@ -161,11 +192,12 @@ class TraceReader {
 
 std::string traceText(const Run& run) {
   Json head{{"format", traceFormat},
-            {"version", formatVersion},
+            {"version", traceVersion},
             {"mode", nameOf(run.mode)},
             {"settings", settingsJson(run.settings)}};
   if (!run.caveats.failure.empty()) head["failure"] = run.caveats.failure;
   if (run.caveats.doubted.any()) head["doubted"] = namesOf(run.caveats.doubted);
+  if (run.caveats.unjudged.any()) head["unjudged"] = namesOf(run.caveats.unjudged);
   if (!run.caveats.notes.empty()) head["notes"] = run.caveats.notes;
   head["moves"] = Json::array();
   for (const PlayedMove& played : run.moves) head["moves"].push_back(textOf(played.move));

@@ -85,15 +85,16 @@ class Words {
   }
 
   /// "300 ms", "300ms" or "2 s"
-  Millis duration() {
+  Millis duration(Millis longest = longestDuration) {
     const std::string_view word = peek();
     const std::size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
     const std::int64_t number = parseInteger(word.substr(0, digits)).value_or(0);
     const bool apart = digits == word.size() && at_ + 1 < words_.size();
     const std::string unit = lowered(apart ? words_[at_ + 1] : word.substr(digits));
     const int scale = unit == "s" ? 1000 : 1;
-    if (number < 1 || number > longestDuration.count() / scale || (unit != "ms" && unit != "s")) {
-      expected("a time from 1 ms to a day, such as 300 ms,");
+    if (number < 1 || number > longest.count() / scale || (unit != "ms" && unit != "s")) {
+      expected(fmt::format("a time from 1 ms to {}, such as 300 ms,",
+                           longest == longestDuration ? "a day" : "20 years"));
     }
     at_ += apart ? 2 : 1;
     return Millis{number * scale};

@@ -12,6 +12,11 @@ std::string momentOf(const Event& event) {
                         : fmt::format("{:.3f} ms", fractionalMillis(event.at));
 }
 
+const char* verbOf(HoldLoss::How how) {
+  if (how == HoldLoss::How::deleted) return "deleted";
+  return how == HoldLoss::How::overwritten ? "overwrote" : "shortened";
+}
+
 Evidence::Found Evidence::latest(WorkerId worker, EventKind kind, std::size_t since) const {
   return latest([&](const Event& event) { return event.worker == worker && event.kind == kind; },
                 since);
@@ -29,8 +34,8 @@ Evidence::Found Evidence::claimOf(WorkerId worker) const {
 
 std::size_t Evidence::commandBehind(std::size_t index) const {
   const WorkerId worker = (*this)[index].worker;
-  while (index > 0 && ((*this)[index].worker != worker || !(*this)[index].exchange ||
-                       (*this)[index].kind != EventKind::command)) {
+  while (index > 0 &&
+         ((*this)[index].worker != worker || (*this)[index].kind != EventKind::command)) {
     --index;
   }
   return index;
@@ -40,7 +45,7 @@ std::string Evidence::howLockWasLost(WorkerId worker) {
   const Found claim = claimOf(worker);
   if (!claim) return {};
   const std::string who = nameOf(worker);
-  const std::string& key = (*this)[*claim].key->name;
+  const std::string& key = (*this)[*claim].key().name;
   // With several servers it has a claim on each, made since it last slept in its acquire.
   const std::size_t attempt =
       latest([&](const Event& event) {
@@ -51,7 +56,11 @@ std::string Evidence::howLockWasLost(WorkerId worker) {
   std::set<ServerId> claimed;
   for (std::size_t index = std::min(attempt, *claim); index < at_; ++index) {
     const Event& event = (*this)[index];
-    if (!event.isAboutKey() || event.key->name != key) continue;
+    if (const auto* loss = event.find<HoldLoss>();
+        loss != nullptr && loss->owner == worker && index > *claim && !loss->unlessItWins)
+      return fmt::format("{} {} {}'s lock {}", nameOf(event.worker), verbOf(loss->how), who,
+                         at(index));
+    if (!event.isAboutKey() || event.key().name != key) continue;
     if (event.worker == worker && !event.removesKey()) claimed.insert(event.keyServer());
     if (event.worker == worker || !claimed.contains(event.keyServer())) continue;
     if (std::string loss = lossAt(index, who);
@@ -71,17 +80,42 @@ std::string Evidence::lossAt(std::size_t index, const std::string& loser) {
                             : fmt::format("{}'s lease had run out", loser);
     case EventKind::keyLost:
       while (index > 0 && (*this)[index].kind != EventKind::fault) --index;
-      return fmt::format("{}'s key was lost in {} {}", loser, nounOf((*this)[index].move()),
+      return fmt::format("{}'s key was lost in {} {}", loser, nounOf((*this)[index].as<Move>()),
                          at(index));
     case EventKind::keyRemoved:
       return fmt::format("{} deleted {}'s lock {}", other, loser, at(index));
     case EventKind::lockOverwritten:
+      // Joining others in a shared key takes nothing from them.
+      if (const auto& members = event.as<KeyChange>().members;
+          members && members->removed.empty() && members->rewritten.empty())
+        return {};
       return claimOf(event.worker) == index
                  ? fmt::format("{} wrote over {}'s lock {}", other, loser, at(index))
                  : "";
     default:
       return {};
   }
+}
+
+std::string Evidence::howLockCameBack() {
+  const Found revived = latest([](const Event& event) {
+    return event.kind == EventKind::keyChanged && event.worker == WorkerId::nobody &&
+           holdsLocks(event.keyServer());
+  });
+  const Found fault = latest([&](const Event& event) {
+    return event.kind == EventKind::fault && revived && event.step == (*this)[*revived].step;
+  });
+  if (!fault || (*this)[*fault].as<Move>().kind == MoveKind::jump) return {};
+  return fmt::format("A key that had been deleted came back in {} {}",
+                     nounOf((*this)[*fault].as<Move>()), at(*fault));
+}
+
+std::size_t Evidence::lockWrittenBy(WorkerId worker) const {
+  return latest([&](const Event& event) {
+           return event.worker == worker &&
+                  (event.writesLock() || event.kind == EventKind::mutexLocked);
+         })
+      .value_or(0);
 }
 
 std::string Evidence::at(std::size_t index) {

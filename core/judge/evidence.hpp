@@ -7,6 +7,9 @@ namespace locklab {
 /// "step 7" in Step, "12.345 ms" in Live.
 std::string momentOf(const Event& event);
 
+/// "deleted", "overwrote" or "shortened"
+const char* verbOf(HoldLoss::How how);
+
 /// Looks back from a violation for the events behind it, and notes each one that is cited.
 class Evidence {
  public:
@@ -32,10 +35,11 @@ class Evidence {
   }
   std::size_t noteBy(const Fact& fact, WorkerId worker) const {
     return latestOrNow(
-        [&](const Event& event) { return event.fact == &fact && event.worker == worker; });
+        [&](const Event& event) { return event.fact() == &fact && event.worker == worker; });
   }
   std::size_t noteOn(const Fact& fact, int id) const {
-    return latestOrNow([&](const Event& event) { return event.fact == &fact && event.id == id; });
+    return latestOrNow(
+        [&](const Event& event) { return event.fact() == &fact && event.as<Note>().id == id; });
   }
   /// When the worker last wrote a lock key in its present round.
   Found claimOf(WorkerId worker) const;
@@ -44,6 +48,11 @@ class Evidence {
 
   /// "A's lease ran out at step 4", or empty if the worker's lock is still there or never was.
   std::string howLockWasLost(WorkerId worker);
+
+  /// "A key that had been deleted came back in the failover at step 4", or empty if none did.
+  std::string howLockCameBack();
+  /// When the worker last wrote a lock key or took a mutex, in any round.
+  std::size_t lockWrittenBy(WorkerId worker) const;
 
   /// "at step 7"
   std::string at(std::size_t index);

@@ -9,13 +9,21 @@ namespace {
 
 constexpr auto allInvariants = [] {
   std::array all{
-      mutualExclusion, noMisDelete, noLostUpdate, noStuckLock, oneRow,       onceAPeriod,
-      noOverselling,   oneTicket,   allOrNothing, noOverload,  noStaleEntry,
+      mutualExclusion, noMisDelete,   noLostUpdate, noStuckLock,  noLeftoverLock, oneRow,
+      onceAPeriod,     noOverselling, oneTicket,    allOrNothing, noOverload,     noStaleEntry,
   };
   for (std::uint8_t index = 0; Invariant & rule : all) rule.id = static_cast<InvariantId>(index++);
   return all;
 }();
 static_assert(allInvariants.size() <= mostInvariants);
+
+constexpr bool isAt(InvariantId id, const Invariant& rule) {
+  return allInvariants.at(indexOf(id)).name == rule.name;
+}
+static_assert(isAt(InvariantId::mutualExclusion, mutualExclusion) &&
+              isAt(InvariantId::noMisDelete, noMisDelete) &&
+              isAt(InvariantId::noStuckLock, noStuckLock) &&
+              isAt(InvariantId::noLeftoverLock, noLeftoverLock));
 
 }  // namespace
 
@@ -25,10 +33,9 @@ std::span<const Invariant> invariants() {
 
 InvariantSet judgedIn(const Settings& settings) {
   InvariantSet judged;
-  for (const InvariantId id :
-       {InvariantId::mutualExclusion, InvariantId::noMisDelete, InvariantId::noStuckLock}) {
-    judged[indexOf(id)] = settings.workload->version.usesLock;
-  }
+  for (const Invariant& rule : allInvariants)
+    judged[indexOf(rule.id)] = isOfLock(rule.id) && settings.workload->version.usesLock;
+  if (settings.workload->version.keepsLock) judged.reset(indexOf(InvariantId::noLeftoverLock));
   for (const std::string& name : settings.workload->family.invariants) {
     judged.set(indexOf(invariantNamed(name)));
   }

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "judge/ledger.hpp"
+#include "judge/judge_state.hpp"
 #include "model/settings.hpp"
 
 namespace locklab {
@@ -19,13 +19,23 @@ inline std::optional<Breach> breachIf(bool broken) {
   return broken ? std::optional(Breach{}) : std::nullopt;
 }
 
-/// A place in the list of invariants. Only those of the locks and the counter need a name here.
-enum class InvariantId : std::uint8_t { mutualExclusion, noMisDelete, noLostUpdate, noStuckLock };
-constexpr std::size_t mostInvariants = 16;
+/// A place in the list of invariants. Only those of the locks need a name here.
+enum class InvariantId : std::uint8_t {
+  mutualExclusion,
+  noMisDelete,
+  noStuckLock = 3,
+  noLeftoverLock
+};
 using InvariantSet = std::bitset<mostInvariants>;
 
 constexpr std::size_t indexOf(InvariantId id) {
   return static_cast<std::size_t>(id);
+}
+
+/// As opposed to one of a workload's data.
+constexpr bool isOfLock(InvariantId id) {
+  return id == InvariantId::mutualExclusion || id == InvariantId::noMisDelete ||
+         id == InvariantId::noStuckLock || id == InvariantId::noLeftoverLock;
 }
 
 struct Violation {
@@ -40,13 +50,20 @@ struct Explanation {
   std::vector<std::size_t> events;  ///< Those that the sentence speaks of.
 };
 
+/// All that an invariant can see of earlier events. Both are in the judge's state, and so in the
+/// checker's state; a judge is a plain function, and has nowhere else to keep anything.
+struct Past {
+  const JudgeState& judgeState;
+  InvariantMemory& memory;
+};
+
 struct Invariant {
   InvariantId id{};
   std::string_view name;
   std::string_view title;
   std::string_view failure;   ///< What goes wrong, in a word or two.
   std::string_view question;  ///< What a check asks.
-  std::optional<Breach> (*judge)(const Ledger& before, const Event& event);
+  std::optional<Breach> (*judge)(const Past& past, const Event& event);
   Explanation (*explain)(const EventLog& log, const Violation& violation);
 };
 
@@ -72,14 +89,16 @@ Names namesOf(InvariantSet set);
 /// Throws InputError.
 InvariantId invariantNamed(std::string_view name);
 
-/// Judges an event and enters it in the ledger. Every mode's verdicts come through here.
+/// Judges an event and enters it in the judge's state. Every mode's verdicts come through here.
 template <class OnBreach>
-void judgeEvent(InvariantSet judged, Ledger& ledger, const Event& event, const OnBreach& onBreach) {
+void judgeEvent(InvariantSet judged, JudgeState& judgeState, const Event& event,
+                const OnBreach& onBreach) {
   for (const Invariant& rule : invariants()) {
     if (!judged[indexOf(rule.id)]) continue;
-    if (const auto breach = rule.judge(ledger, event)) onBreach(rule.id, *breach);
+    const Past past{judgeState, judgeState.memories.at(indexOf(rule.id))};
+    if (const auto breach = rule.judge(past, event)) onBreach(rule.id, *breach);
   }
-  ledger.apply(event);
+  judgeState.apply(event);
 }
 
 }  // namespace locklab

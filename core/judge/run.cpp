@@ -37,14 +37,27 @@ Statuses allUnknown(const Settings& settings) {
 
 Names remarksOn(const Settings& settings) {
   const Workload& workload = *settings.workload;
-  if (!settings.lock->traits.fences || !workload.version.usesLock || workload.family.countsUp)
-    return {};
-  return {"Only the counter's store checks fence numbers, so here they protect nothing."};
+  if (!workload.version.usesLock) return {};
+  Names remarks = settings.lock->likelyMistakes;
+  if (settings.lock->traits.fences && !workload.family.countsUp)
+    remarks.emplace_back(
+        "Only the counter's store checks fence numbers, so here they protect nothing.");
+  return remarks;
 }
 
-Verdict verdictOf(const Statuses& statuses) {
-  if (violatedIn(statuses).any()) return Verdict::violated;
-  return std::ranges::count(statuses, Status::unknown) > 0 ? Verdict::inconclusive : Verdict::holds;
+bool mayHold(const Settings& settings) {
+  return !settings.workload->version.usesLock || settings.lock->likelyMistakes.empty();
+}
+
+Verdict verdictOf(const Statuses& statuses, InvariantSet allowed) {
+  if ((violatedIn(statuses) & ~allowed).any()) return Verdict::violated;
+  bool anyKnown = false;
+  for (std::size_t index = 0; index < mostInvariants; ++index) {
+    if (statuses.at(index) == Status::unknown && !allowed[index]) return Verdict::inconclusive;
+    anyKnown =
+        anyKnown || statuses.at(index) == Status::holds || statuses.at(index) == Status::violated;
+  }
+  return anyKnown ? Verdict::holds : Verdict::inconclusive;
 }
 
 InvariantSet violatedIn(const Statuses& statuses) {
@@ -56,15 +69,15 @@ InvariantSet violatedIn(const Statuses& statuses) {
 }
 
 std::string redisErrorIn(const Event& event) {
-  if (event.kind != EventKind::command || !event.exchange->reply.isError()) return {};
-  if (event.phase == Phase::work || event.exchange->server == ServerId::store)
+  if (event.kind != EventKind::command || !event.exchange()->reply.isError()) return {};
+  if (event.phase == Phase::work || event.exchange()->server == ServerId::store)
     return {};  // A workload that goes on after an error expects it.
   // These only say what to do next.
   for (const char* start : {"NOSCRIPT", "MOVED", "ASK"}) {
-    if (event.exchange->reply.text.starts_with(start)) return {};
+    if (event.exchange()->reply.text.starts_with(start)) return {};
   }
-  return printable(fmt::format("Redis answered {} with: {}", event.exchange->command.verb(),
-                               event.exchange->reply.text));
+  return printable(fmt::format("Redis answered {} with: {}", event.exchange()->command.verb(),
+                               event.exchange()->reply.text));
 }
 
 std::string firstFailedAttempt(const Run& run) {
@@ -76,8 +89,8 @@ std::string firstFailedAttempt(const Run& run) {
   Names sent;
   for (const Event& event : std::ranges::subrange(run.events.begin(), failed)) {
     if (event.kind != EventKind::command || event.worker != failed->worker) continue;
-    sent.push_back(shortened(event.exchange->command.brief(), 60) + " → " +
-                   shortened(printable(event.exchange->reply.asText()), 60));
+    sent.push_back(shortened(event.exchange()->command.brief(), 60) + " → " +
+                   shortened(printable(event.exchange()->reply.asText()), 60));
   }
   return "The first attempt that failed was: " + joined(sent, "; ") +
          ". Compare the replies with each step's need.";
@@ -119,9 +132,11 @@ const Violation* Run::firstViolationOf(InvariantId id) const {
 }
 
 Statuses Run::statuses() const {
-  const bool conclusive = scene.over && caveats.failure.empty() && !isVacuous(*this);
+  const bool conclusive =
+      scene.over && caveats.failure.empty() && !isVacuous(*this) && mayHold(settings);
   Statuses result = allUnknown(settings);
   for (std::size_t index = 0; index < mostInvariants; ++index) {
+    if (caveats.unjudged[index]) result.at(index) = Status::unjudged;
     if (result.at(index) == Status::unjudged) continue;
     const Status unbroken = conclusive && !caveats.doubted[index] ? Status::holds : Status::unknown;
     result.at(index) = scene.breaches.at(index) > 0 ? Status::violated : unbroken;

@@ -15,10 +15,13 @@ Statuses allUnknown(const Settings& settings);
 
 std::string_view nameOf(Status status);
 std::string_view nameOf(Verdict verdict);
-Verdict verdictOf(const Statuses& statuses);
+/// Invariants that are `allowed` to break do not count, unless nothing at all is known.
+Verdict verdictOf(const Statuses& statuses, InvariantSet allowed = {});
 InvariantSet violatedIn(const Statuses& statuses);
 /// What a reader of any verdict on these settings should know.
 Names remarksOn(const Settings& settings);
+/// False where "holds" would be about another lock than its author meant.
+bool mayHold(const Settings& settings);
 
 struct PlayedMove {
   Move move;
@@ -31,6 +34,7 @@ struct Caveats {
   std::string failure;   ///< Why it was cut short, if it was.
   InvariantSet doubted;  ///< These may have been broken unseen.
   Names notes;
+  InvariantSet unjudged;  ///< It was recorded before these existed.
 };
 
 /// A run as plain data: its events, and what the invariants make of them.

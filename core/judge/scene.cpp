@@ -37,100 +37,90 @@ void Totals::add(const Event& event, Instant sinceAcquireBegan) {
       ++commands;
       workCommands += event.phase == Phase::work ? 1 : 0;
       break;
-    case EventKind::acknowledged:
-      ++writes;
-      break;
     case EventKind::noted:
-      writes += event.fact->endsRequest ? 1 : 0;
+      writes += event.fact()->endsRequest ? 1 : 0;
       break;
     default:
       break;
   }
 }
 
-std::optional<Millis> alarmDelayOf(const Settings& settings) {
-  if (!settings.lock->traits.readsClock || !settings.workload->version.usesLock)
-    return std::nullopt;
-  return settings.lease + Millis{1};
+std::optional<Instant> WorkerView::wakesAt(TaskId task) const {
+  const bool sleeps =
+      indexOf(task) < tasks.size() && status.tasks[indexOf(task)].activity == Activity::sleeping;
+  return sleeps ? std::optional(tasks[indexOf(task)].wakesAt) : std::nullopt;
 }
 
 Scene::Scene(const Settings& settings)
     : workers(settings.workers),
       conditions(layoutOf(settings)),
       judged_(judgedIn(settings)),
-      hosts_(settings.hosts),
-      alarmDelay_(alarmDelayOf(settings)) {}
+      hosts_(settings.hosts) {
+  if (settings.lock->traits.readsClock && settings.workload->version.usesLock)
+    alarmDelay_ = settings.lease + Millis{1};
+}
 
 void Scene::apply(const Event& event, std::size_t index, std::vector<Violation>& found) {
   now = event.at;
   while (!alarms_.empty() && alarms_.front() <= now) alarms_.pop_front();
-  if (alarmDelay_ && setsAlarm(event)) alarms_.push_back(now + *alarmDelay_);
-  tally.apply(event);
-  judgeEvent(judged_, ledger, event, [&](InvariantId id, Breach breach) {
+  if (alarmDelay_ && event.writesLock()) alarms_.push_back(now + *alarmDelay_);
+  factCounts.apply(event);
+  judgeEvent(judged_, judgeState, event, [&](InvariantId id, Breach breach) {
     ++breaches.at(indexOf(id));
     found.push_back({id, index, breach});
   });
   if (event.isAboutKey()) {
     applyToKeys(event);
   } else if (event.kind == EventKind::fault) {
-    conditions.apply(event.move());
+    conditions.apply(event.as<Move>());
   } else if (event.kind == EventKind::nodeSeen) {
-    nodes[event.id] = event.key;
+    nodes[event.as<Node>().number] = event.as<Node>().view;
   } else if (event.worker != WorkerId::nobody) {
     applyToWorker(event);
   }
-  over = over || event.kind == EventKind::audited;
+  over = over || event.kind == EventKind::ended;
 }
 
 void Scene::applyToWorker(const Event& event) {
   WorkerView& worker = workers[indexOf(event.worker)];
   worker.totals.add(event, now - worker.beganAt);
   totals.add(event, now - worker.beganAt);
-  totals.mostInside = std::max<std::int64_t>(totals.mostInside, std::ssize(ledger.inside));
-  const auto become = [&](Activity activity) {
-    worker.activity = activity;
-    worker.phase = event.phase;
-    worker.site = event.site;
-    worker.next = event.kind == EventKind::poised ? event.exchange : nullptr;
+  totals.mostInside = std::max<std::int64_t>(totals.mostInside, std::ssize(judgeState.inside));
+  lockUse.apply(event, worker.status);
+  worker.status.apply(event);
+  worker.tasks.resize(worker.status.tasks.size());
+  const auto standAt = [&](TaskView place) {
+    if (indexOf(event.task) < worker.tasks.size())
+      worker.tasks[indexOf(event.task)] = std::move(place);
   };
+  const auto* exchange = event.find<std::shared_ptr<const Exchange>>();
   switch (event.kind) {
     case EventKind::command:
-      worker.last = event.exchange;
-      [[fallthrough]];
-    case EventKind::arrived:
+      worker.last = *exchange;
+      standAt({event.site});
+      break;
     case EventKind::poised:
-    case EventKind::mutexLocked:
-      become(Activity::ready);
-      if (event.phase == Phase::renew) worker.renewsAt.reset();
-      break;
-    case EventKind::watchdogSet:
-      worker.renewsAt = event.amount > 0 ? std::optional(now + Millis{event.amount}) : std::nullopt;
-      break;
-    case EventKind::lingers:
-      become(Activity::lingering);
+      standAt({event.site, exchange != nullptr ? *exchange : nullptr});
       break;
     case EventKind::slept:
-      become(Activity::sleeping);
-      worker.wakesAt = now + Millis{event.amount};
+    case EventKind::taskSlept:
+      standAt({event.site, nullptr, now + event.as<Millis>()});
       break;
+    case EventKind::mutexLocked:
+    case EventKind::lingers:
     case EventKind::awaitsMutex:
-      become(Activity::wantsMutex);
-      break;
     case EventKind::finished:
-      become(Activity::finished);
+      standAt({event.site});
       break;
     case EventKind::crashed:
-      become(Activity::crashed);
-      worker.renewsAt.reset();
+      standAt({event.site});
       worker.inside = false;
       [[fallthrough]];
     case EventKind::resumed:
-      worker.stalled = false;
       worker.resumesAt.reset();
       break;
     case EventKind::stalled:
-      worker.stalled = true;
-      if (event.amount > 0) worker.resumesAt = now + Millis{event.amount};
+      if (event.as<Millis>() > Millis{}) worker.resumesAt = now + event.as<Millis>();
       break;
     case EventKind::began:
       worker.beganAt = now;
@@ -143,7 +133,7 @@ void Scene::applyToWorker(const Event& event) {
       worker.inside = false;
       break;
     case EventKind::noted:
-      worker.lastNote = event;
+      if (!event.fact()->repeatsCommand) worker.lastNote = event;
       break;
     default:
       break;
@@ -151,20 +141,21 @@ void Scene::applyToWorker(const Event& event) {
 }
 
 void Scene::applyToKeys(const Event& event) {
+  const auto& change = event.as<KeyChange>();
   auto key = std::ranges::find_if(keys, [&](const KeyView& view) {
-    return view.server == event.keyServer() && view.state->name == event.key->name;
+    return view.server == change.server && view.state->name == change.key->name;
   });
   if (event.removesKey()) {
     if (key != keys.end()) keys.erase(key);
     return;
   }
-  if (key == keys.end()) key = keys.insert(key, {event.keyServer()});
+  if (key == keys.end()) key = keys.insert(key, {change.server});
   const bool onlyTtl =
-      event.kind == EventKind::keyChanged && key->state && key->state->items == event.key->items;
+      event.kind == EventKind::keyChanged && key->state && key->state->items == change.key->items;
   if (!onlyTtl) key->writer = event.worker;
-  key->state = event.key;
+  key->state = change.key;
   key->deadline.reset();
-  if (const auto ttl = event.key->ttl) key->deadline = now + *ttl;
+  if (const auto ttl = change.key->ttl) key->deadline = now + *ttl;
 }
 
 const KeyView* Scene::keyOn(ServerId server, std::string_view name) const {
@@ -174,49 +165,42 @@ const KeyView* Scene::keyOn(ServerId server, std::string_view name) const {
 }
 
 WorkerId Scene::blockerOf(WorkerId worker) const {
-  if ((*this)[worker].activity != Activity::wantsMutex) return WorkerId::nobody;
-  return ledger.mutexHolder(indexOf(worker) % hosts_);
+  if ((*this)[worker].activity() != Activity::wantsMutex) return WorkerId::nobody;
+  return judgeState.mutexHolder(indexOf(worker) % hosts_);
 }
 
 bool Scene::isReady(WorkerId worker) const {
-  const WorkerView& view = (*this)[worker];
-  return !view.stalled &&
-         (view.activity == Activity::ready ||
-          (view.activity == Activity::wantsMutex && blockerOf(worker) == WorkerId::nobody));
+  return holdsUpClock((*this)[worker].status, mutexIsHeldFor(worker));
 }
 
-bool Scene::onlyWatchdogsRemain() const {
-  const auto lingers = [](const WorkerView& worker) {
-    return worker.activity == Activity::lingering && !worker.stalled;
-  };
-  return std::ranges::any_of(workers, lingers) &&
-         std::ranges::all_of(workers, [&](const WorkerView& worker) {
-           return lingers(worker) || worker.ended() || worker.activity == Activity::absent;
-         });
-}
-
-bool Scene::watchdogKeepsALock() const {
-  return std::ranges::any_of(ledger.owners, [&](const Ledger::Hold& hold) {
-    return (*this)[hold.worker].activity == Activity::lingering &&
-           conditions.reaches(hold.worker, hold.server);
-  });
+bool Scene::onlyBackgroundRemains() const {
+  return locklab::onlyBackgroundRemains(workers | std::views::transform(&WorkerView::status));
 }
 
 std::optional<Instant> Scene::nextTimer() const {
   std::optional<Instant> next;
-  const auto consider = [&](Instant timer) {
-    if (timer > now && (!next || timer < *next)) next = timer;
+  const auto consider = [&](std::optional<Instant> timer) {
+    if (timer && *timer > now && (!next || *timer < *next)) next = timer;
   };
   for (const WorkerView& worker : workers) {
-    if (worker.activity == Activity::sleeping) consider(worker.wakesAt);
-    if (worker.resumesAt) consider(*worker.resumesAt);
-    if (worker.renewsAt) consider(*worker.renewsAt);
+    // A stalled worker that has a background task to run first is not woken by its own sleep.
+    bool isBehind = worker.status.frontTask() != TaskId::main;
+    for (std::size_t task = 1; task < worker.tasks.size(); ++task) {
+      consider(worker.wakesAt(taskAt(task)));
+      isBehind = isBehind || worker.wakesAt(taskAt(task)).value_or(Instant::max()) <= now;
+    }
+    if (!isBehind) consider(worker.wakesAt(TaskId::main));
+    consider(worker.resumesAt);
   }
   for (const KeyView& key : keys) {
     if (key.deadline && !conditions[key.server].down) consider(*key.deadline + Millis{1});
   }
-  if (!alarms_.empty()) consider(alarms_.front());
   return next;
+}
+
+std::optional<Instant> Scene::nextStop() const {
+  const auto timer = nextTimer();
+  return alarms_.empty() ? timer : std::min(alarms_.front(), timer.value_or(Instant::max()));
 }
 
 }  // namespace locklab

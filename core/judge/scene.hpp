@@ -4,8 +4,11 @@
 
 #include "judge/invariant.hpp"
 #include "model/conditions.hpp"
+#include "model/fact_counts.hpp"
+#include "model/lock_use.hpp"
+#include "model/rules.hpp"
 #include "model/settings.hpp"
-#include "model/tally.hpp"
+#include "model/worker_status.hpp"
 
 namespace locklab {
 
@@ -30,33 +33,31 @@ struct Totals {
   bool anyoneServed() const { return won > 0 || (gaveUp == 0 && workCommands > 0); }
 };
 
-enum class Activity : std::uint8_t {
-  absent,
-  ready,
-  sleeping,
-  wantsMutex,
-  lingering,
-  finished,
-  crashed
+struct TaskView {
+  Site site;
+  std::shared_ptr<const Exchange> next;
+  Instant wakesAt{};
 };
 
 struct WorkerView {
-  Activity activity = Activity::absent;
-  Phase phase = Phase::acquire;
-  bool stalled = false;
+  WorkerStatus status;
+  std::vector<TaskView> tasks{1};  ///< As many as `status` has.
   bool inside = false;
   bool wonThisRound = false;
   Instant beganAt{};
-  Instant wakesAt{};
   std::optional<Instant> resumesAt;
-  std::optional<Instant> renewsAt;  ///< When its watchdog wakes.
-  Site site;
-  std::shared_ptr<const Exchange> next;
   std::shared_ptr<const Exchange> last;
   Event lastNote;  ///< Without a fact until it has noted one.
   Totals totals;
 
-  bool ended() const { return activity == Activity::finished || activity == Activity::crashed; }
+  // Of the task that a step would move.
+  Activity activity() const { return status.tasks[indexOf(status.frontTask())].activity; }
+  Phase phase() const { return status.tasks[indexOf(status.frontTask())].phase; }
+  const TaskView& front() const { return tasks[indexOf(status.frontTask())]; }
+
+  bool ended() const { return status.ended(); }
+  /// When that task's sleep ends, if it sleeps.
+  std::optional<Instant> wakesAt(TaskId task) const;
 };
 
 struct KeyView {
@@ -80,19 +81,24 @@ struct Scene {
   WorkerId blockerOf(WorkerId worker) const;
   /// It has arrived, and nothing keeps it from its next command.
   bool isReady(WorkerId worker) const;
+  /// The next end of a sleep, a stall or a key. The clock cannot pass it in one move.
   std::optional<Instant> nextTimer() const;
-  /// All that still runs is a watchdog that was left behind, and would run for ever.
-  bool onlyWatchdogsRemain() const;
-  /// One of those has its lock, and can go on renewing it.
-  bool watchdogKeepsALock() const;
+  /// Where "advance the clock" goes: there, or to an alarm before it.
+  std::optional<Instant> nextStop() const;
+  /// All that still runs is a background task that was left behind, and would run for ever.
+  bool onlyBackgroundRemains() const;
+  bool mutexIsHeldFor(WorkerId worker) const {
+    return judgeState.mutexHolder(indexOf(worker) % hosts_) != WorkerId::nobody;
+  }
 
   Instant now{};
   std::vector<WorkerView> workers;
   std::vector<KeyView> keys;
   Conditions conditions;
   std::map<int, std::shared_ptr<const KeyState>> nodes;  ///< See EventKind::nodeSeen.
-  Ledger ledger;
-  Tally tally;
+  JudgeState judgeState;
+  LockUse lockUse;
+  FactCounts factCounts;
   Totals totals;
   std::array<std::int64_t, mostInvariants> breaches{};
   bool over = false;
@@ -108,10 +114,5 @@ struct Scene {
   std::optional<Millis> alarmDelay_;
   std::deque<Instant> alarms_;
 };
-
-std::optional<Millis> alarmDelayOf(const Settings& settings);
-inline bool setsAlarm(const Event& event) {
-  return event.kind == EventKind::lockCreated || event.kind == EventKind::lockOverwritten;
-}
 
 }  // namespace locklab

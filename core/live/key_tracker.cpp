@@ -2,96 +2,132 @@
 
 #include <algorithm>
 
+#include "base/files.hpp"
+
 namespace locklab {
+namespace {
 
-void KeyTracker::append(const Event& command, const Sighting& sighting,
-                        std::vector<Event>& events) {
-  cause_ = &command;
-  const Exchange& exchange = *command.exchange;
-  if (settings_->lock->traits.opaque) {
-    readNotices(sighting.notices);
-  } else if (!exchange.command.runsScript()) {
-    readReply(exchange.command.words(), exchange.reply);
+bool anyHoldTaken(const std::vector<Event>& events) {
+  return std::ranges::count(events, EventKind::holdTaken, &Event::kind) > 0;
+}
+
+}  // namespace
+
+KeyTracker::KeyTracker(const Settings& settings, const ServerProgram& program,
+                       std::string keyPrefix)
+    : settings_(&settings),
+      keyPrefix_(std::move(keyPrefix)),
+      known_(layoutOf(settings)),
+      workers_(settings.workers) {
+  if (settings.lock->traits.opaque && settings.workload->version.usesLock) {
+    lab_ = std::make_unique<Lab>(program);
+    lab_->reset(settingsForAsking(settings));
+    oracle_ = std::make_unique<Oracle>(*lab_, settings, Oracle::Role::guest);
+    probe_ = std::make_unique<OracleProbe>(settings, *oracle_, keyPrefix_);
   } else {
-    // The built-in scripts answer yes exactly when their SET or DEL took effect.
-    for (const std::string& line : sighting.scripted) {
-      const Names words = splitCommandLine(line);
-      if (words.at(0) != "GET") readReply({words.begin(), words.end()}, exchange.reply);
-    }
-    const auto words = exchange.command.words();
-    const auto held = held_.find({exchange.server, std::string(words.at(3))});
-    const bool wasItsOwn = held != held_.end() && held->second &&
-                           std::ranges::count(words, held->second->items.at(0)) > 0;
-    // A script that would have acted on its own key did not, so that key had gone.
-    if (!sighting.scripted.empty() && wasItsOwn && command.phase != Phase::acquire &&
-        !exchange.reply.ok())
-      foundGone(held->second);
+    probe_ = std::make_unique<PresenceProbe>();
   }
-  std::ranges::move(expiries_, std::back_inserter(events));
+  watch_ = std::make_unique<LockWatch>(settings, *probe_, keyPrefix_);
+}
+
+void KeyTracker::appendCommand(const Event& command, Instant until, const Observation& observation,
+                               std::vector<Event>& events) {
+  const TimeSpan when{command.at, std::max(until, command.at)};
+  known_.lookAt(when);
+  const KeyFilter follows = [&](std::string_view key) {
+    return mayBeLockKey(*settings_, key, keyPrefix_);
+  };
+  const Effects effects = oracle_ ? effectsByReplay(command, observation, known_, follows, *oracle_)
+                                  : effectsByReply(command, observation, known_, follows);
+  if (doubt_.empty()) doubt_ = effects.doubt;
+  if (oracle_) {
+    fieldsExpire_ =
+        fieldsExpire_ || std::ranges::any_of(observation.notices, [](const KeyNotice& notice) {
+          return notice.what == "hexpire";
+        });
+    if (oracle_->bytes() > 4 * mebibyte) oracle_->forget();
+  }
+  const ServerId server = command.exchange()->server;
+  for (const std::string& name : effects.expired) {
+    append({.kind = EventKind::keyExpired,
+            .payload = KeyChange{server, std::make_shared<KeyState>(
+                                             known_.find(server, name).value_or(KeyState{name}))},
+            .at = command.at},
+           events);
+  }
   events.push_back(command);
-  std::ranges::move(effects_, std::back_inserter(events));
-  expiries_.clear();
-  effects_.clear();
+  if (!effects.written.empty()) appendEffects(command, when, effects, events);
 }
 
-void KeyTracker::readReply(const std::vector<std::string_view>& words, const Reply& reply) {
-  if (words.size() < 2 || !isLockKey(*settings_, words[1], keyPrefix_)) return;
-  Held& held = held_[{cause_->exchange->server, std::string(words[1])}];
-  const std::string_view verb = words[0];
-  if (verb == "SET" || verb == "SETNX") {
-    if (!reply.ok()) return;
-    if (verb == "SETNX" || std::ranges::count(words, "NX") > 0) foundGone(held);
-    KeyState key{std::string(words[1]), "string", {std::string(words.at(2))}};
-    if (std::ranges::count(words, "PX") > 0)
-      key.ttl = Millis{parseInteger(words.back()).value_or(0)};
-    const EventKind kind = held ? EventKind::lockOverwritten : EventKind::lockCreated;
-    held = std::make_shared<KeyState>(std::move(key));
-    emit(kind, held);
-  } else if (!reply.ok()) {
-    foundGone(held);
-  } else if (verb == "DEL" && held) {
-    emit(EventKind::keyRemoved, std::exchange(held, nullptr));
-  } else if (verb == "PEXPIRE" && held) {
-    held = std::make_shared<KeyState>(KeyState{held->name, held->type, held->items,
-                                               Millis{parseInteger(words.at(2)).value_or(0)}});
-    emit(EventKind::keyChanged, held);
+ServerEdits KeyTracker::editsOf(const Effects& effects, ServerId server) const {
+  ServerEdits edits;
+  for (const auto& [name, after] : effects.written) {
+    if (auto before = known_.find(server, name); before || after)
+      edits.push_back({server, {std::move(before), after}});
+  }
+  return edits;
+}
+
+void KeyTracker::appendEffects(const Event& command, TimeSpan when, const Effects& effects,
+                               std::vector<Event>& events) {
+  const ServerId server = command.exchange()->server;
+  known_.lookAt(when);
+  const ServerEdits edits = editsOf(effects, server);
+  known_.lookAt(when, KnownKeys::View::earliest);
+  ServerEdits earlier = editsOf(effects, server);
+  for (std::size_t index = 0; index < edits.size(); ++index) {
+    const auto& [before, after] = edits[index].edit;
+    auto& [earlierBefore, earlierAfter] = earlier[index].edit;
+    if (before && after && before->ttl == after->ttl && earlierBefore && earlierAfter)
+      earlierAfter->ttl = earlierBefore->ttl;
+  }
+  known_.lookAt(when);
+  for (const ServerEdit& change : edits) known_.apply(server, change.edit);
+
+  std::vector<Event> found = watch_->eventsOf(command, edits, known_, judgeState_);
+  if (fieldsExpire_ && anyHoldTaken(found)) {
+    doubt_ = "a field that a worker deleted may have expired already";
+    std::erase_if(found, [](const Event& event) { return event.kind == EventKind::holdTaken; });
+  }
+  known_.lookAt(when, KnownKeys::View::earliest);
+  if (oracle_ && doubt_.empty() && !anyHoldTaken(found) &&
+      anyHoldTaken(watch_->eventsOf(command, earlier, known_, judgeState_)))
+    doubt_ = "a lock was cut short at about the time at which it would have ended";
+  add(std::move(found), command.at, events);
+}
+
+void KeyTracker::append(Event event, std::vector<Event>& events) {
+  const Instant at = event.at;
+  judgeState_.apply(event);
+  known_.lookAt({at, at});
+  if (event.removesKey()) known_.apply(event.keyServer(), {event.key(), std::nullopt});
+  if (event.kind == EventKind::fault) known_.applyFault(event.as<Move>());
+  if (event.kind == EventKind::began || event.kind == EventKind::released ||
+      event.kind == EventKind::crashed) {
+    use_.apply(event, workers_[indexOf(event.worker)]);
+    workers_[indexOf(event.worker)].apply(event);
+  }
+  std::vector<Event> found;
+  if (event.kind == EventKind::released) {
+    found = watch_->probeAtRest(use_, event.as<LockName>().text, known_, judgeState_);
+  } else if (event.kind == EventKind::finished || event.kind == EventKind::crashed) {
+    found = watch_->probeAfterEnd(event.worker, known_, judgeState_);
+  }
+  events.push_back(std::move(event));
+  if (fieldsExpire_ && !found.empty()) doubt_ = "a field that seems left behind may have expired";
+  if (doubt_.empty()) add(std::move(found), at, events);
+}
+
+void KeyTracker::add(std::vector<Event> found, Instant at, std::vector<Event>& events) {
+  for (Event& event : found) {
+    event.at = at;
+    judgeState_.apply(event);
+    events.push_back(std::move(event));
   }
 }
 
-void KeyTracker::readNotices(const std::vector<KeyNotice>& notices) {
-  std::string_view created;
-  for (const auto& [name, what] : notices) {
-    if (!isLockKey(*settings_, name, keyPrefix_) || what == "expire" || what == "persist") continue;
-    const auto key = std::make_shared<KeyState>(KeyState{name});
-    if (what == "expired") {
-      emit(EventKind::keyExpired, key);
-    } else if (what == "del" || what == "rename_from") {
-      emit(EventKind::keyRemoved, key);
-    } else if (name == created && what != "new") {
-      continue;
-    } else if (cause_->phase != Phase::acquire) {
-      emit(EventKind::keyChanged, key);
-    } else {
-      emit(what == "new" ? EventKind::lockCreated : EventKind::lockOverwritten, key);
-    }
-    if (what == "new") created = name;
-  }
-}
-
-void KeyTracker::foundGone(Held& held) {
-  if (held) emit(EventKind::keyExpired, std::exchange(held, nullptr));
-}
-
-void KeyTracker::emit(EventKind kind, std::shared_ptr<const KeyState> key) {
-  if (kind == EventKind::lockOverwritten) overwriters_.insert(cause_->worker);
-  const bool expired = kind == EventKind::keyExpired;
-  (expired ? expiries_ : effects_)
-      .push_back({.kind = kind,
-                  .phase = cause_->phase,
-                  .worker = expired ? WorkerId::nobody : cause_->worker,
-                  .at = cause_->at,
-                  .amount = static_cast<std::int64_t>(cause_->exchange->server),
-                  .key = std::move(key)});
+std::vector<Event> KeyTracker::probeAfterTimers(bool renewed) {
+  return watch_->probeAfterTimers(renewed, known_, judgeState_);
 }
 
 }  // namespace locklab

@@ -1,45 +1,54 @@
 #pragma once
 
-#include <set>
-
-#include "code/workload.hpp"
-#include "live/monitor.hpp"
+#include "engine/lock_watch.hpp"
+#include "judge/run.hpp"
+#include "live/effects.hpp"
 
 namespace locklab {
 
-/// Works out what a Live run's commands did to the lock keys, from evidence that admits no doubt.
-/// Most built-in locks' commands and replies say it all. For the others, and for a lock file, whose
-/// commands could be anything, the server's own notices do.
+/// Follows the lock's keys through a Live run's events, and adds those that LockWatch makes of
+/// them. It adds only what is certain, and says which invariants it has had to leave in doubt.
 class KeyTracker {
  public:
-  KeyTracker(const Settings& settings, std::string keyPrefix)
-      : settings_(&settings), keyPrefix_(std::move(keyPrefix)) {}
+  /// Throws LabError if it needs a server on the lab clock, and none starts.
+  KeyTracker(const Settings& settings, const ServerProgram& program, std::string keyPrefix);
 
-  /// Appends the command, with the expiry that it revealed before it and its effects after it.
-  /// Commands must come in the order in which the server ran them.
-  void append(const Event& command, const Sighting& sighting, std::vector<Event>& events);
+  void startAt(Millis unixTime) { known_.startAt(unixTime); }
+  /// Appends a command, with the expiries that it revealed before it and its effects after it.
+  /// Commands must come in the order in which their server ran them.
+  void appendCommand(const Event& command, Instant until, const Observation& observation,
+                     std::vector<Event>& events);
+  /// Appends any other event, with what follows from it.
+  void append(Event event, std::vector<Event>& events);
+  /// At the end of the run: see LockWatch.
+  std::vector<Event> probeAfterTimers(bool renewed);
 
-  /// A fault has taken this key.
-  void forget(const Event& loss) { held_.erase({loss.keyServer(), loss.key->name}); }
-
-  /// Whether the worker has written over a lock key since this was last asked of it.
-  bool takeOverwrite(WorkerId worker) { return overwriters_.erase(worker) > 0; }
+  /// Whether the worker's present attempt has written over anything.
+  bool hasRewritten(WorkerId worker) const {
+    return std::ranges::count(judgeState_.rewrites, worker, &JudgeState::Hold::worker) > 0;
+  }
+  WorkerId anyOwner() const { return judgeState_.anyOwner(); }
+  /// Why the keys may not be as it has them; empty if they are.
+  const std::string& doubt() const { return doubt_; }
 
  private:
-  using Held = std::shared_ptr<const KeyState>;  ///< Null where the key is not there.
-
-  void readReply(const std::vector<std::string_view>& words, const Reply& reply);
-  void readNotices(const std::vector<KeyNotice>& notices);
-  void foundGone(Held& held);
-  void emit(EventKind kind, std::shared_ptr<const KeyState> key);
+  ServerEdits editsOf(const Effects& effects, ServerId server) const;
+  void appendEffects(const Event& command, TimeSpan when, const Effects& effects,
+                     std::vector<Event>& events);
+  void add(std::vector<Event> found, Instant at, std::vector<Event>& events);
 
   const Settings* settings_;
   std::string keyPrefix_;
-  std::map<std::pair<ServerId, std::string>, Held> held_;
-  std::set<WorkerId> overwriters_;
-  const Event* cause_ = nullptr;
-  std::vector<Event> expiries_;
-  std::vector<Event> effects_;
+  KnownKeys known_;
+  std::unique_ptr<Lab> lab_;
+  std::unique_ptr<Oracle> oracle_;
+  std::unique_ptr<LockProbe> probe_;
+  std::unique_ptr<LockWatch> watch_;
+  JudgeState judgeState_;
+  LockUse use_;
+  std::vector<WorkerStatus> workers_;
+  bool fieldsExpire_ = false;
+  std::string doubt_;
 };
 
 }  // namespace locklab

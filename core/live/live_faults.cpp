@@ -1,5 +1,5 @@
 #include "base/errors.hpp"
-#include "fleet/replication.hpp"
+#include "lab/replication.hpp"
 #include "live/live_servers.hpp"
 
 namespace locklab {
@@ -9,8 +9,8 @@ namespace locklab {
 std::string objectionInLive(const Move& fault, bool borrowed) {
   if (fault.kind == MoveKind::jump)
     return "a clock jumps in Step and Check only, as Live runs on the wall clock";
-  const bool onTheWay = fault.kind == MoveKind::cut || fault.kind == MoveKind::mend;
-  return borrowed && fault.strikesServers() && !onTheWay
+  const bool onTheWay = fault.target() == Target::connection;
+  return borrowed && fault.isServerFault() && !onTheWay
              ? "the lab does no harm to a server that is not its own"
              : "";
 }
@@ -29,9 +29,7 @@ void LiveServers::awaitPrimary() const {
 }
 
 Channel LiveServers::victimOf(const Move& fault) const {
-  if (fault.kind != MoveKind::stop && fault.kind != MoveKind::restart &&
-      fault.kind != MoveKind::failOver)
-    return Channel::none;
+  if (!traitsOf(fault.kind).killsServer) return Channel::none;
   return group_ ? channelOfNode(group_->primaryOf(firstLockKey())) : channelOf(fault.server);
 }
 
@@ -41,7 +39,7 @@ LiveServers::Prints LiveServers::lockKeysOn(Channel channel) const {
   Connection connection(adminEndpoint(channel));
   if (settings_->topology == Topology::cluster) connection.require(Command("READONLY"));
   for (const Reply& key : connection.require(Command("KEYS", "*")).items) {
-    if (!isLockKey(*settings_, key.text, keyPrefix_)) continue;
+    if (!mayBeLockKey(*settings_, key.text, keyPrefix_)) continue;
     const Reply dump = connection.require(Command("DUMP", key.text));
     const Millis ttl{connection.require(Command("PTTL", key.text)).number()};
     if (dump.ok() && ttl.count() >= -1)
@@ -55,7 +53,7 @@ std::vector<LiveServers::Prints> LiveServers::strikeGroup(const Move& fault) {
   const std::string key = firstLockKey();
   if (fault.kind == MoveKind::migrateSlot) group_->beginMigration(key);
   if (fault.kind == MoveKind::finishMigration) group_->finishMigration(key);
-  if (fault.kind < MoveKind::cutReplica || fault.kind > MoveKind::failOver) return {};
+  if (fault.target() != Target::replica) return {};
   const std::size_t primary = group_->primaryOf(key);
   Connection connection = group_->connect(primary);
   if (fault.kind == MoveKind::cutReplica) shutOutReplicas(connection);
@@ -69,7 +67,7 @@ std::vector<LiveServers::Prints> LiveServers::strikeGroup(const Move& fault) {
   return heirs;
 }
 
-LiveServers::Harm LiveServers::suffer(const Move& fault) {
+LiveServers::Harm LiveServers::applyFault(const Move& fault) {
   const Channel victim = victimOf(fault);
   Prints& before = atRisk_[fault.server];
   if ((victim != Channel::none || fault.kind == MoveKind::fill) &&
@@ -78,15 +76,23 @@ LiveServers::Harm LiveServers::suffer(const Move& fault) {
   }
   if (victim != Channel::none) ++generations_.at(indexOf(victim));
   conditions_.apply(fault);
-  if (!borrowed_) fleet_.suffer(fault);
+  if (!borrowed_) pool_.applyFault(fault);
   std::vector<Prints> heirs = group_ ? strikeGroup(fault) : std::vector<Prints>{};
   // What a stopped server has lost shows when it starts.
-  if (!group_ && !before.empty() && !conditions_[fault.server].down)
+  const bool mayChangeKeys =
+      victim != Channel::none || fault.kind == MoveKind::fill || fault.kind == MoveKind::start;
+  if (!group_ && mayChangeKeys && !conditions_[fault.server].down)
     heirs = {lockKeysOn(channelOf(fault.server))};
 
   Harm harm{{Event::of(fault)}};
   nextSurvey_ = {};
   if (heirs.empty()) return harm;
+  for (const Prints& heir : heirs) {
+    harm.revives =
+        harm.revives || std::ranges::any_of(heir, [&](const auto& key) {
+          return !before.contains(key.first) || before.at(key.first).dump != key.second.dump;
+        });
+  }
   for (const auto& held : std::exchange(before, {})) {
     const std::string& name = held.first;
     const Print& print = held.second;
@@ -95,10 +101,8 @@ LiveServers::Harm LiveServers::suffer(const Move& fault) {
     });
     if (keepers == std::ssize(heirs)) continue;
     harm.uncertain = harm.uncertain || keepers > 0;
-    harm.events.push_back(
-        {.kind = print.deadline > now() ? EventKind::keyLost : EventKind::keyExpired,
-         .amount = static_cast<std::int64_t>(fault.server),
-         .key = std::make_shared<KeyState>(KeyState{name})});
+    harm.events.push_back({print.deadline > now() ? EventKind::keyLost : EventKind::keyExpired,
+                           KeyChange{fault.server, std::make_shared<KeyState>(KeyState{name})}});
   }
   return harm;
 }
@@ -107,8 +111,8 @@ std::vector<Event> LiveServers::look() {
   constexpr Millis surveyEvery{100};
   std::vector<Event> news;
   if (borrowed_) return news;
-  fleet_.setTime(now());
-  fleet_.settle();
+  pool_.setTime(now());
+  pool_.settle();
   if (!group_ || now() < nextSurvey_) return news;
   nextSurvey_ = now() + surveyEvery;
   std::vector<KeyState> survey;
@@ -123,8 +127,7 @@ std::vector<Event> LiveServers::look() {
   lastSurvey_.resize(survey.size());
   for (int node = 0; KeyState & view : survey) {
     if (view != lastSurvey_[node]) {
-      news.push_back(
-          {.kind = EventKind::nodeSeen, .key = std::make_shared<KeyState>(view), .id = node});
+      news.push_back({EventKind::nodeSeen, Node{node, std::make_shared<KeyState>(view)}});
     }
     lastSurvey_[node++] = std::move(view);
   }

@@ -8,9 +8,9 @@
 #include <map>
 
 #include "code/workload.hpp"
+#include "engine/solo_runs.hpp"
 #include "live/live_worker.hpp"
 #include "live/merger.hpp"
-#include "workloads/errands.hpp"
 
 namespace locklab {
 namespace {
@@ -18,30 +18,37 @@ namespace {
 using Clock = LiveWorker::Clock;
 
 /// Lets the lab run lock and workload code of its own before and after the workers.
-class LabHand {
+class LabClient {
  public:
-  LabHand(const Settings& settings, const LiveServers& servers)
+  LabClient(const Settings& settings, const LiveServers& servers)
       : settings_(&settings), servers_(&servers), router_(servers, WorkerId::nobody) {}
 
-  ErrandContext errand() {
+  SoloContext soloContext() {
     return {*settings_,
             {.token = randomHex(12), .keyPrefix = servers_->keyPrefix()},
-            [this](const Exchange& exchange) { return router_.ask(exchange); },
-            wallTime()};
+            [this](const Exchange& exchange) {
+              Reply reply = router_.ask(exchange);
+              metTrouble_ = metTrouble_ || reply.failed();
+              return reply;
+            },
+            wallTime(),
+            servers_->troubleOf(ServerId::lock)};
   }
+  bool metTrouble() const { return metTrouble_; }
 
  private:
   const Settings* settings_;
   const LiveServers* servers_;
   Router router_;
+  bool metTrouble_ = false;
 };
 
 Settings withResolvedFaults(Settings settings, LiveServers& servers) {
   for (Fault& fault : settings.faults) {
     if (fault.point.ordinal != Point::last) continue;
-    LabHand hand(settings, servers);
-    setUp(hand.errand());
-    fault.point = RoundShape(hand.errand()).resolved(fault.point);
+    LabClient hand(settings, servers);
+    setUp(hand.soloContext());
+    fault.point = RoundShape(hand.soloContext()).resolved(fault.point);
     servers.clear();
   }
   return settings;
@@ -61,12 +68,13 @@ class LiveRun {
       : sink_(&sink),
         servers_(settings, options.program, options.redis),
         settings_(withResolvedFaults(settings, servers_)),
-        merger_(settings_, servers_),
-        desk_(options.desk ? options.desk : std::make_shared<FaultDesk>()),
-        stage_{servers_, merger_, *desk_, settings.workers},
+        merger_(settings_, servers_, options.program),
+        faultQueue_(options.faultQueue ? options.faultQueue : std::make_shared<FaultQueue>()),
+        shared_{servers_, merger_, *faultQueue_, settings.workers},
         hostMutexes_(settings.hosts) {
     for (const WorkerId id : firstWorkers(settings.workers)) {
-      workers_.emplace_back(settings_, id, options.seed, stage_, hostMutexes_[settings.hostOf(id)]);
+      workers_.emplace_back(settings_, id, options.seed, shared_,
+                            hostMutexes_[settings.hostOf(id)]);
     }
     for (const Fault& fault : settings_.faults) {
       if (fault.worker == WorkerId::nobody) timed_.emplace(fault.time, fault);
@@ -111,7 +119,7 @@ class LiveRun {
           start.wait();
           worker.run(origin_, stop_.get_token());
           if (!worker.failure().empty()) stop_.request_stop();
-          if (--running == 0) desk_->wake();
+          if (--running == 0) faultQueue_->wake();
         });
       }
     } catch (const std::system_error& error) {
@@ -119,8 +127,9 @@ class LiveRun {
     }
     running = threads.size();
     // As late as can be, since the TTLs that it sets start to run.
-    guarded([&] { deliver(setUp(LabHand(settings_, servers_).errand())); });
+    guarded([&] { deliver(setUp(LabClient(settings_, servers_).soloContext())); });
     origin_ = {Clock::now(), wallTime()};
+    if (merger_.keys() != nullptr) merger_.keys()->startAt(origin_.wall);
     attend({});
     start.count_down();
     while (running > 0) {
@@ -137,7 +146,7 @@ class LiveRun {
 
   /// Waits a while for faults, and does them.
   void attend(Instant patience) {
-    for (FaultDesk::Order& order : desk_->takeWithin(patience)) {
+    for (FaultQueue::Order& order : faultQueue_->takeWithin(patience)) {
       guarded([&] { inflict(order.fault); });
       order.done.set_value();
     }
@@ -157,9 +166,11 @@ class LiveRun {
     }
     const std::lock_guard closed(servers_.gate());
     merger_.catchUpAndLeave(servers_.victimOf(fault.move));
-    LiveServers::Harm harm = servers_.suffer(fault.move);
+    LiveServers::Harm harm = servers_.applyFault(fault.move);
     merger_.catchUpAndLeave(Channel::none);
     merger_.add(std::move(harm.events), now());
+    if (harm.revives) merger_.doubtLeftovers();
+    revived_ = revived_ || harm.revives;
     if (harm.uncertain)
       merger_.doubtOwners("the replicas held different keys when their primary died");
   }
@@ -175,42 +186,49 @@ class LiveRun {
   }
 
   void conclude(bool stopped) {
-    for (const Move& repair : servers_.repairs()) servers_.suffer(repair);
+    for (const Move& repair : servers_.repairs()) servers_.applyFault(repair);
     servers_.awaitPrimary();
-    LabHand hand(settings_, servers_);
-    std::vector<Event> last = audit(hand.errand());
-    const bool mutexHeld = std::ranges::any_of(workers_, &LiveWorker::holdsMutex);
-    const bool watchdogRuns = std::ranges::any_of(workers_, &LiveWorker::keepsLock);
-    if (!stopped && settings_.workload->version.usesLock &&
-        (watchdogRuns || servers_.runOutTimers() || mutexHeld)) {
-      const auto probed = probeLock(hand, mutexHeld);
-      if (probed) last.insert(last.begin(), *probed);
-      // The watchdog has ended with its thread, so the lease may have run out since.
-      if (probed && probed->amount != 0 && watchdogRuns)
-        own_.doubted.set(indexOf(InvariantId::noStuckLock));
+    LabClient hand(settings_, servers_);
+    std::vector<Event> last = audit(hand.soloContext());
+    if (!stopped && settings_.workload->version.usesLock) {
+      const std::vector<Event> probed = probeAfterTimers(hand);
+      last.insert(last.begin(), probed.begin(), probed.end());
     }
     for (Event& event : last) event.at = now();
     deliver(std::move(last));
     servers_.clear();
   }
 
-  /// A deadline kept in a value has to be waited for, as the wall clock cannot be wound forward.
-  std::optional<Event> probeLock(LabHand& hand, bool mutexHeld) {
-    constexpr Millis longestWait{5000};
-    Event probed = probe(hand.errand(), mutexHeld);
-    if (probed.exchange && probed.exchange->reply.kind == Reply::Kind::silence) {
+  std::vector<Event> probeAfterTimers(LabClient& hand) {
+    const bool renewed = std::ranges::any_of(workers_, &LiveWorker::keepsLock);
+    std::set<std::string_view> locks;
+    const Names keys = renewed ? Names{} : servers_.runOutTimers();
+    for (const std::string& key : keys) {
+      const std::string_view ofId = lockOfIdIn(settings_, key);
+      if (mayBeLockKey(settings_, key, servers_.keyPrefix()))
+        locks.insert(ofId.empty() ? lockKeyName : ofId);
+    }
+    for (const LiveWorker& worker : workers_) {
+      if (worker.keepsLock()) locks.insert(worker.keptLock());
+    }
+    const bool mutexHeld = std::ranges::any_of(workers_, &LiveWorker::holdsMutex);
+    if (locks.empty() && !mutexHeld) return {};
+    const bool admitted = !mutexHeld && std::ranges::all_of(locks, [&](std::string_view lock) {
+      return acquiresAlone(hand.soloContext(), lock);
+    });
+    KeyTracker* tracker = merger_.keys();
+    // The wall clock cannot be wound past a deadline that is kept in a value, but the lab's can.
+    const bool mayYetComeFree = !admitted && !settings_.lock->isBuiltIn();
+    if (mayYetComeFree && tracker != nullptr && tracker->doubt().empty() && !revived_)
+      return tracker->probeAfterTimers(false);
+    // A watchdog has ended with its thread, so its lease may have run out since.
+    if (mayYetComeFree || hand.metTrouble() || (admitted && renewed)) {
       own_.doubted.set(indexOf(InvariantId::noStuckLock));
-      return std::nullopt;
+      return {};
     }
-    const auto delay = alarmDelayOf(settings_);
-    if (probed.amount != 0 || !delay) return probed;
-    if (*delay <= longestWait && sleepUntil(Clock::now() + *delay, stop_.get_token())) {
-      if (Event again = probe(hand.errand(), mutexHeld); again.amount != 0) return again;
-    }
-    own_.doubted.set(indexOf(InvariantId::noStuckLock));
-    own_.notes.emplace_back(
-        "The lock was still taken at the end. It reads a clock, so it may yet come free.");
-    return std::nullopt;
+    return {{EventKind::probed,
+             Probe{Probe::When::afterTimers, admitted,
+                   tracker != nullptr && !admitted ? tracker->anyOwner() : WorkerId::nobody}}};
   }
 
   void deliver(std::vector<Event> events) {
@@ -242,14 +260,15 @@ class LiveRun {
   LiveServers servers_;
   Settings settings_;
   Merger merger_;
-  std::shared_ptr<FaultDesk> desk_;
-  LiveStage stage_;
+  std::shared_ptr<FaultQueue> faultQueue_;
+  LiveShared shared_;
   std::multimap<Millis, Fault> timed_;
   std::deque<HostMutex> hostMutexes_;
   std::deque<LiveWorker> workers_;
   std::stop_source stop_;
   LiveWorker::Origin origin_;
   std::size_t delivered_ = 0;
+  bool revived_ = false;  ///< A fault has brought back a key that the merger knows nothing of.
   std::string failure_;
   Caveats own_;  ///< Beside those of the merger.
 };

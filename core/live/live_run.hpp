@@ -4,7 +4,7 @@
 #include <stop_token>
 
 #include "judge/run.hpp"
-#include "live/fault_desk.hpp"
+#include "live/fault_queue.hpp"
 #include "redis/server.hpp"
 
 namespace locklab {
@@ -14,7 +14,7 @@ struct LiveOptions {
   std::optional<Endpoint> redis;  ///< Someone's own server, in place of the lab's.
   std::uint64_t seed = 0;         ///< For random faults.
   /// Where a person may order faults while it runs.
-  std::shared_ptr<FaultDesk> desk;
+  std::shared_ptr<FaultQueue> faultQueue;
 };
 
 /// Gets the events in order, a batch at a time, on the thread that called streamLive.

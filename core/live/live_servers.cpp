@@ -28,7 +28,7 @@ void checkBorrowable(const Settings& settings) {
 
 std::vector<std::string_view> keysOf(const Command& command) {
   const std::vector<std::string_view> words = command.words();
-  constexpr std::array keyless{"WAIT", "ECHO", "PING", "PUBLISH"};
+  constexpr std::array keyless{"WAIT", "ECHO", "PING", "PUBLISH", "SCRIPT"};
   if (words.size() < 2 ||
       std::ranges::any_of(keyless, [&](const char* verb) { return command.is(verb); }))
     return {};
@@ -42,7 +42,7 @@ LiveServers::LiveServers(const Settings& settings, const ServerProgram& program,
                          std::optional<Endpoint> borrowed)
     : settings_(&settings),
       borrowed_(std::move(borrowed)),
-      fleet_(program, Fleet::Clocks::wall),
+      pool_(program, ServerPool::Clocks::wall),
       conditions_(layoutOf(settings)) {
   if (borrowed_) checkBorrowable(settings);
   for (const Fault& fault : settings.faults) {
@@ -56,14 +56,14 @@ LiveServers::LiveServers(const Settings& settings, const ServerProgram& program,
     return;
   }
   if (settings.hashTag == HashTag::yes) keyPrefix_ = "{lab}:";
-  fleet_.reset(settings);
+  pool_.reset(settings);
   if (!conditions_.layout.isManaged()) return;
   group_ =
       settings.topology == Topology::sentinel ? startSentinelGroup(program) : startCluster(program);
   for (const std::size_t node : group_->dataNodes()) {
     Command rights = rightsFor(settings.lock->traits);
     group_->connect(node).requireAll(
-        std::array{std::move(rights), Command("ACL", "SETUSER", "worker", "+asking")});
+        std::array{std::move(rights), Command("ACL", "SETUSER", "worker", "+asking", "+role")});
   }
 }
 
@@ -76,12 +76,12 @@ LiveServers::~LiveServers() {
 }
 
 Channel LiveServers::channelOf(ServerId server) const {
-  return static_cast<Channel>(borrowed_ ? 0 : fleet_.placeOf(server));
+  return static_cast<Channel>(borrowed_ ? 0 : pool_.placeOf(server));
 }
 
 const Server& LiveServers::serverOf(Channel channel) const {
   return isOfGroup(channel) ? (*group_)[indexOf(channel) - serverCount]
-                            : fleet_.at(indexOf(channel));
+                            : pool_.at(indexOf(channel));
 }
 
 const Endpoint& LiveServers::adminEndpoint(Channel channel) const {
@@ -117,8 +117,8 @@ std::vector<Channel> LiveServers::lockPrimaries() const {
   return channels;
 }
 
-bool LiveServers::runOutTimers() {
-  bool remain = false;
+Names LiveServers::runOutTimers() {
+  Names remain;
   for (const Channel channel : lockPrimaries()) {
     Connection connection(adminEndpoint(channel));
     Names names;
@@ -131,7 +131,7 @@ bool LiveServers::runOutTimers() {
     for (const std::string& name : names) {
       const std::int64_t ttl = connection.require(Command("PTTL", name)).number();
       if (ttl >= 0) connection.require(Command("DEL", name));
-      remain = remain || ttl == -1;
+      if (ttl == -1) remain.push_back(name);
     }
   }
   return remain;
@@ -139,7 +139,7 @@ bool LiveServers::runOutTimers() {
 
 void LiveServers::clear() {
   if (!borrowed_) {
-    fleet_[ServerId::store].admin().require(Command("FLUSHALL"));
+    pool_[ServerId::store].admin().require(Command("FLUSHALL"));
     for (const Channel channel : lockPrimaries())
       Connection(adminEndpoint(channel)).require(Command("FLUSHALL"));
   } else if (!keys_.empty()) {

@@ -3,8 +3,9 @@
 #include <mutex>
 #include <set>
 
-#include "fleet/fleet.hpp"
-#include "fleet/group.hpp"
+#include "engine/redis_errors.hpp"
+#include "lab/group.hpp"
+#include "lab/server_pool.hpp"
 #include "live/gate.hpp"
 
 namespace locklab {
@@ -32,6 +33,10 @@ class LiveServers {
   bool areBorrowed() const { return borrowed_.has_value(); }
   const std::string& keyPrefix() const { return keyPrefix_; }
   const Conditions& conditions() const { return conditions_; }
+  /// On someone's own server no error is of the lab's making.
+  ServerTrouble troubleOf(ServerId server) const {
+    return borrowed_ ? ServerTrouble{} : ServerTrouble::of(conditions_, server);
+  }
   Gate& gate() const { return gate_; }
   /// Null unless Sentinels or a Cluster stand for server 1.
   const Group* group() const { return group_.get(); }
@@ -56,18 +61,19 @@ class LiveServers {
   struct Harm {
     std::vector<Event> events;  ///< The fault, and the lock keys that it cost.
     bool uncertain = false;     ///< The replicas differ, so which keys live on cannot be told.
+    bool revives = false;       ///< An older key has come back, or may.
   };
   /// With the gate closed.
-  Harm suffer(const Move& fault);
+  Harm applyFault(const Move& fault);
   /// Call often: it keeps the record of what was written when, and tells what has changed in a
   /// group.
   std::vector<Event> look();
   /// The faults that put the servers back to work; then wait for a group to settle.
-  std::vector<Move> repairs() const { return borrowed_ ? std::vector<Move>{} : fleet_.repairs(); }
+  std::vector<Move> repairs() const { return borrowed_ ? std::vector<Move>{} : pool_.repairs(); }
   void awaitPrimary() const;
 
-  /// Removes the lock servers' keys that have a TTL, as waiting would. True if others remain.
-  bool runOutTimers();
+  /// Removes the lock servers' keys that have a TTL, as waiting would. Returns the others.
+  Names runOutTimers();
   /// Removes every key of the run.
   void clear();
 
@@ -88,7 +94,7 @@ class LiveServers {
 
   const Settings* settings_;
   std::optional<Endpoint> borrowed_;
-  Fleet fleet_;
+  ServerPool pool_;
   std::unique_ptr<Group> group_;
   Conditions conditions_;
   std::string keyPrefix_;

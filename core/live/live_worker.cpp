@@ -17,15 +17,15 @@ bool sleepUntil(LiveWorker::Clock::time_point time, const std::stop_token& stop)
   return !stop.stop_requested();
 }
 
-LiveWorker::LiveWorker(const Settings& settings, WorkerId id, std::uint64_t seed, LiveStage& stage,
-                       HostMutex& hostMutex)
-    : stage_(&stage),
-      journal_(&stage.merger.journal(id)),
+LiveWorker::LiveWorker(const Settings& settings, WorkerId id, std::uint64_t seed,
+                       LiveShared& shared, HostMutex& hostMutex)
+    : shared_(&shared),
+      journal_(&shared.merger.journal(id)),
       hostMutex_(&hostMutex),
-      worker_(settings, personaOf(settings, id, randomHex(12), stage.servers.keyPrefix())),
-      router_(stage.servers, id,
-              [&stage, id](Channel channel, Connection& connection) {
-                stage.merger.introduce(id, channel, connection);
+      worker_(settings, identityOf(settings, id, randomHex(12), shared.servers.keyPrefix())),
+      router_(shared.servers, id,
+              [&shared, id](Channel channel, Connection& connection) {
+                shared.merger.introduce(id, channel, connection);
               }),
       dice_(seed * 1009 + indexOf(id)) {
   for (const Fault& fault : settings.faults) {
@@ -47,172 +47,149 @@ void LiveWorker::run(Origin origin, const std::stop_token& stop) {
   } catch (const std::exception& error) {
     failure_ = error.what();
   }
-  if (!lingered_) --stage_->atWork;
+  if (!lingered_) --shared_->atWork;
   if (holdsMutex_) hostMutex_->leave(HostMutex::State::abandoned);
   journal_->publish(entries_, Instant::max());
 }
 
 void LiveWorker::live() {
-  record(worker_.event(EventKind::arrived));
+  record({EventKind::arrived, {}, worker_.id()});
   worker_.start(lifeOf(worker_), origin_.wall);
-  recordMarks(false);
-  while (!worker_.ended()) {
-    if (watchdogIsDue()) {
-      renewsAt_.reset();
-      worker_.wakeWatchdog();
+  settle(worker_, *this);
+  for (bool goesOn = true; !worker_.ended(); afterCommand_ = false) {
+    const std::optional<TaskId> ready = readyTask();
+    if (worker_.ended()) break;
+    if (stop_.stop_requested()) return;
+    if (const auto fault = dueFault(ready)) {
+      goesOn = applyFault(*fault);
+    } else {
+      goesOn = ready ? perform(*ready) : await();
     }
-    const auto fault = dueFault();
-    if (stop_.stop_requested() || !(fault ? suffer(*fault) : serveRequest())) return;
-    recordMarks(false);
+    if (!goesOn) return;
   }
   // A point may lie just after its last command.
   for (const Pending& each : std::exchange(faults_, {})) {
-    if (each.watch.passed() && each.fault.move.strikesServers()) {
-      suffer(each.fault);
+    if (each.watch.passed() && each.fault.move.isServerFault()) {
+      applyFault(each.fault);
     } else {
       faults_.push_back(each);
     }
   }
-  record(worker_.waitingEvent());
 }
 
-std::optional<Fault> LiveWorker::dueFault() {
-  const Request& request = worker_.request();
-  const bool sends = request.kind == Request::Kind::command;
-  const bool acts = sends || request.kind == Request::Kind::lockMutex ||
-                    request.kind == Request::Kind::unlockMutex;
+/// Wakes those that are due. A background task goes first, as in a step.
+std::optional<TaskId> LiveWorker::readyTask() {
+  for (auto due = wakesAt_.begin(); due != wakesAt_.end();) {
+    if (due->second > now()) {
+      ++due;
+      continue;
+    }
+    const TaskId task = due->first;
+    wakesAt_.erase(due);
+    resumeTask(worker_, task, {}, *this);
+    due = wakesAt_.begin();
+  }
+  for (std::size_t index = worker_.taskCount(); index-- > 0;) {
+    const Request* request = worker_.request(taskAt(index));
+    if (request != nullptr && request->isAction()) return taskAt(index);
+  }
+  return std::nullopt;
+}
+
+std::optional<Fault> LiveWorker::dueFault(std::optional<TaskId> ready) {
+  const Request& request = *worker_.request(ready.value_or(TaskId::main));
+  const Exchange* next = request.kind == Request::Kind::command ? &request.exchange : nullptr;
   for (auto each = faults_.begin(); each != faults_.end(); ++each) {
-    if (each->fault.move.kind == MoveKind::fail && worker_.phase() != Phase::work) continue;
-    if (each->watch.passed() ||
-        (acts && each->watch.standsBefore(worker_.phase(), sends ? &request.exchange : nullptr))) {
+    if (each->fault.move.kind == MoveKind::fail &&
+        worker_.request(TaskId::main)->phase != Phase::work)
+      continue;
+    if (each->watch.passed() || (ready && each->watch.standsBefore(request.phase, next))) {
       Fault due = std::move(each->fault);
       faults_.erase(each);
       return due;
     }
   }
-  if (!acts || std::exchange(diceThrown_, true)) return std::nullopt;
-  const auto drawn = randomFault(worker_.settings(), worker_.persona().id, worker_.phase(), dice_);
+  if (!ready || std::exchange(diceThrown_, true)) return std::nullopt;
+  const auto drawn = randomFault(worker_.settings(), worker_.id(), request.phase, dice_);
   return drawn ? std::optional(Fault{*drawn}) : std::nullopt;
 }
 
-bool LiveWorker::suffer(const Fault& fault) {
+bool LiveWorker::applyFault(const Fault& fault) {
   const Move& move = fault.move;
-  if (move.strikesServers()) {
+  if (move.isServerFault()) {
     journal_->publish(entries_, now());
-    stage_->desk.order(fault).wait();
+    shared_->faultQueue.order(fault).wait();
     return true;
   }
   if (move.kind == MoveKind::loseReply) return losesNextReply_ = true;
   if (move.kind == MoveKind::crash) {
-    record(worker_.event(EventKind::crashed));
+    record(worker_.eventIn(TaskId::main, EventKind::crashed));
     return false;
   }
   if (move.kind == MoveKind::fail) {
-    wakesAt_.reset();
-    record(worker_.event(EventKind::failed));
+    wakesAt_.erase(TaskId::main);
+    record(worker_.eventIn(TaskId::main, EventKind::failed));
     diceThrown_ = false;
-    worker_.fail();
+    resumeTask(worker_, TaskId::main, {.kind = Input::Kind::workError}, *this);
     return true;
   }
-  record(worker_.event(EventKind::stalled, move.duration.count()));
+  record(worker_.eventIn(TaskId::main, EventKind::stalled, move.duration));
   if (!pauseUntil(now() + move.duration)) return false;
-  record(worker_.event(EventKind::resumed));
+  record(worker_.eventIn(TaskId::main, EventKind::resumed));
   return true;
 }
 
-bool LiveWorker::serveRequest() {
+bool LiveWorker::perform(TaskId task) {
   diceThrown_ = false;
-  Reply reply;
-  switch (worker_.request().kind) {
-    case Request::Kind::command:
-      sendCommand();
-      return true;
-    case Request::Kind::sleep:
-      return sleep();
-    case Request::Kind::linger:
-      return linger();
-    case Request::Kind::readClock:
-      reply = Reply::ofNumber((origin_.wall + wholeMillis(now())).count());
-      break;
-    case Request::Kind::lockMutex:
-      if (!lockMutex()) return false;
-      break;
-    case Request::Kind::unlockMutex:
-      record(worker_.mutexEvent());
-      holdsMutex_ = false;
-      hostMutex_->leave(HostMutex::State::free);
-      break;
-  }
-  worker_.answer(std::move(reply));
+  moving_ = task;
+  if (worker_.request(task)->kind == Request::Kind::lockMutex && !lockMutex()) return false;
+  performRequest(worker_, task, *this);
   return true;
 }
 
-// Both return early for the watchdog, and are called again once it has run.
-bool LiveWorker::sleep() {
-  const Instant until = wakesAt_.value_or(now() + worker_.request().duration);
-  Event slept = worker_.waitingEvent();
-  if (std::exchange(wakesAt_, until))
-    slept.amount = std::max(Millis{}, wholeMillis(until - now())).count();
-  record(std::move(slept));
-  if (!pauseUntil(std::min(until, renewsAt_.value_or(until)))) return false;
-  if (now() < until) return true;
-  wakesAt_.reset();
-  worker_.answer();
-  return true;
-}
-
-bool LiveWorker::linger() {
+/// Until a task is due. False once only a background task is left, and no other worker has work.
+bool LiveWorker::await() {
   constexpr Millis lookEvery{20};
-  const bool first = !std::exchange(lingered_, true);
-  if (first) --stage_->atWork;
-  record(worker_.waitingEvent());
-  while (stage_->atWork > 0 && !watchdogIsDue()) {
-    if (!pauseUntil(std::min<Instant>(now() + lookEvery, renewsAt_.value_or(Instant::max()))))
-      return false;
-  }
-  if (stage_->atWork > 0) return true;
+  Instant until = Instant::max();
+  for (const auto& [task, time] : wakesAt_) until = std::min(until, time);
+  if (worker_.request(TaskId::main)->kind != Request::Kind::join) return pauseUntil(until);
+  if (!std::exchange(lingered_, true)) --shared_->atWork;
+  if (shared_->atWork > 0) return pauseUntil(std::min<Instant>(until, now() + lookEvery));
   // One last renewal shows whether it still has the lock, now that nobody else can take it.
-  renewsAt_ = now();
+  for (auto& [task, time] : wakesAt_) time = now();
   return !std::exchange(renewsOnceMore_, true);
 }
 
-void LiveWorker::sendCommand() {
-  const Exchange& exchange = worker_.request().exchange;
-  const LiveServers& servers = stage_->servers;
+Delivery LiveWorker::send(const Exchange& exchange) {
+  const LiveServers& servers = shared_->servers;
   std::shared_lock inside(servers.gate(), std::defer_lock);
   const bool toLock = holdsLocks(exchange.server);
   if (toLock) inside.lock();
-  Router::Hop hop{.redirected = true};
-  bool lost = false;
-  for (int hops = 0; hop.redirected && hops < Router::mostHops; ++hops) {
-    const Instant sent = now();
-    journal_->publish(entries_, sent);
-    hop = router_.send(exchange);
-    lost = toLock && !hop.redirected && hop.channel != Channel::none &&
-           std::exchange(losesNextReply_, false);
-    record(worker_.commandEvent(hop.reply, lost));
-    entries_.back().event.at = sent;
-    entries_.back().channel = hop.channel;
+  Router::Hop hop;
+  for (int hops = 1;; ++hops) {
+    journal_->publish(entries_, sentAt_ = now());
+    hop = router_.send(exchange, lockInUse_);
+    sentOn_ = hop.channel;
+    if (!hop.redirected || hops == Router::mostHops) break;
+    record(commandEvent(worker_, moving_, {hop.reply}));
   }
-  const bool underFault = toLock && !servers.areBorrowed() &&
-                          (servers.group() != nullptr || servers.conditions().anyFault);
-  if (toLock) inside.unlock();
+  const bool lost = toLock && !hop.redirected && hop.channel != Channel::none &&
+                    std::exchange(losesNextReply_, false);
   if (lost) router_.disconnect(hop.channel);
-  if (worker_.phase() == Phase::renew) keepsLock_ = renewsOnceMore_ && hop.reply.ok();
-  worker_.answer(lost ? Reply::silence() : std::move(hop.reply), underFault);
-  recordMarks(true);
+  if (moving_ != TaskId::main && renewsOnceMore_ && hop.reply.ok())
+    keptLock_ = keysOf(exchange.command).at(0).substr(servers.keyPrefix().size());
+  return {std::move(hop.reply), lost,
+          toLock ? servers.troubleOf(exchange.server) : ServerTrouble{}};
 }
 
 bool LiveWorker::lockMutex() {
   constexpr Millis slice{20};
-  record(worker_.waitingEvent());
   if (holdsMutex_) return false;  // It would wait for itself for ever.
   while (!stop_.stop_requested()) {
     journal_->publish(entries_, now());
     const HostMutex::State found = hostMutex_->lockWithin(slice);
     if (found == HostMutex::State::held) continue;
     holdsMutex_ = found == HostMutex::State::free;
-    if (holdsMutex_) record(worker_.mutexEvent());
     break;
   }
   return holdsMutex_;
@@ -225,26 +202,26 @@ bool LiveWorker::pauseUntil(Instant until) {
 
 void LiveWorker::record(Event event) {
   for (Pending& pending : faults_) pending.watch.see(event);
-  const Instant at = event.at = now();
-  entries_.push_back({std::move(event), at});
-}
-
-void LiveWorker::recordMarks(bool afterCommand) {
-  for (Event& mark : worker_.marks()) {
-    if (mark.kind == EventKind::watchdogSet) {
-      renewsAt_ = mark.amount > 0 ? std::optional(now() + Millis{mark.amount}) : std::nullopt;
-    }
-    // The key is the worker's from the server's instant, a little before it knows that it is
-    // inside.
-    if (afterCommand && mark.kind == EventKind::entered) {
-      entries_.push_back({mark, now(), true});
-      entries_.back().event.kind = EventKind::won;
-    }
-    afterCommand = afterCommand && mark.phase == Phase::work;
-    record(std::move(mark));
-    entries_.back().partOfCommand = afterCommand;
+  const EventKind kind = event.kind;
+  const Instant at = now();
+  if (kind == EventKind::slept || kind == EventKind::taskSlept)
+    wakesAt_[event.task] = at + event.as<Millis>();
+  if (kind == EventKind::taskEnded) wakesAt_.erase(event.task);
+  if (kind == EventKind::began) lockInUse_ = event.as<LockName>().text;
+  event.at = kind == EventKind::command ? sentAt_ : at;
+  // The key is the worker's from the server's instant, a little before it knows that it is inside.
+  if (afterCommand_ && kind == EventKind::entered) {
+    entries_.push_back({event, at, true});
+    entries_.back().event.kind = EventKind::won;
   }
-  worker_.marks().clear();
+  afterCommand_ =
+      afterCommand_ && event.phase == Phase::work &&
+      (kind == EventKind::noted || kind == EventKind::refused || kind == EventKind::left);
+  entries_.push_back({std::move(event), at, afterCommand_, sentOn_});
+  afterCommand_ = afterCommand_ || kind == EventKind::command;
+  if (kind != EventKind::mutexUnlocked) return;
+  holdsMutex_ = false;
+  hostMutex_->leave(HostMutex::State::free);
 }
 
 }  // namespace locklab

@@ -4,7 +4,8 @@
 #include <stop_token>
 
 #include "code/worker.hpp"
-#include "live/fault_desk.hpp"
+#include "engine/requests.hpp"
+#include "live/fault_queue.hpp"
 #include "live/host_mutex.hpp"
 #include "live/journal.hpp"
 #include "live/live_servers.hpp"
@@ -15,15 +16,15 @@
 namespace locklab {
 
 /// What the threads of a Live run share.
-struct LiveStage {
+struct LiveShared {
   const LiveServers& servers;
   Merger& merger;
-  FaultDesk& desk;
+  FaultQueue& faultQueue;
   std::atomic<int> atWork = 0;  ///< Workers whose main task goes on.
 };
 
 /// Drives one worker on a thread of its own, against the wall clock.
-class LiveWorker {
+class LiveWorker : private Environment {
  public:
   using Clock = std::chrono::steady_clock;
   /// The start of the run, on both clocks.
@@ -33,7 +34,7 @@ class LiveWorker {
   };
 
   /// The points of the settings' faults must be resolved.
-  LiveWorker(const Settings& settings, WorkerId id, std::uint64_t seed, LiveStage& stage,
+  LiveWorker(const Settings& settings, WorkerId id, std::uint64_t seed, LiveShared& shared,
              HostMutex& hostMutex);
   /// Returns when the worker has ended, is stopped or has failed.
   void run(Origin origin, const std::stop_token& stop);
@@ -41,8 +42,9 @@ class LiveWorker {
   // Once `run` has returned:
   const std::string& failure() const { return failure_; }
   bool holdsMutex() const { return holdsMutex_; }
-  /// Its watchdog still had the lock when all work was over.
-  bool keepsLock() const { return keepsLock_; }
+  /// A background task still had its lock when all work was over.
+  bool keepsLock() const { return !keptLock_.empty(); }
+  std::string_view keptLock() const { return keptLock_; }
   Names missedFaults() const;
 
  private:
@@ -52,20 +54,22 @@ class LiveWorker {
   };
 
   void live();
-  std::optional<Fault> dueFault();
-  bool suffer(const Fault& fault);
-  bool sleep();
-  bool linger();
-  bool watchdogIsDue() const { return renewsAt_ && *renewsAt_ <= now(); }
-  bool serveRequest();
-  void sendCommand();
+  std::optional<TaskId> readyTask();
+  std::optional<Fault> dueFault(std::optional<TaskId> ready);
+  bool applyFault(const Fault& fault);
+  bool perform(TaskId task);
+  bool await();
   bool lockMutex();
   bool pauseUntil(Instant until);
-  void record(Event event);
-  void recordMarks(bool afterCommand);
+
+  Delivery send(const Exchange& exchange) override;
+  void record(Event event) override;
+  Millis unixTime() override { return origin_.wall + wholeMillis(now()); }
+  void startTimer(Millis duration) override { timerEnd_ = now() + duration; }
+  bool stopTimer() override { return now() < timerEnd_; }
   Instant now() const { return Clock::now() - origin_.steady; }
 
-  LiveStage* stage_;
+  LiveShared* shared_;
   Journal* journal_;
   HostMutex* hostMutex_;
   Worker worker_;
@@ -77,12 +81,17 @@ class LiveWorker {
 
   Origin origin_;
   std::stop_token stop_;
-  std::optional<Instant> wakesAt_;  ///< While the main task sleeps.
-  std::optional<Instant> renewsAt_;
+  std::map<TaskId, Instant> wakesAt_;  ///< Of each task that sleeps.
+  Instant timerEnd_{};
+  std::string lockInUse_;
+  Instant sentAt_{};
+  Channel sentOn_ = Channel::none;
+  TaskId moving_ = TaskId::main;
+  bool afterCommand_ = false;
   bool losesNextReply_ = false;
   bool lingered_ = false;
   bool renewsOnceMore_ = false;
-  bool keepsLock_ = false;
+  std::string keptLock_;
   bool holdsMutex_ = false;
   std::string failure_;
 };

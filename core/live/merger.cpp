@@ -29,14 +29,19 @@ bool ranAtOnce(const Reply& reply) {
 
 }  // namespace
 
-Merger::Merger(const Settings& settings, const LiveServers& servers)
+Merger::Merger(const Settings& settings, const LiveServers& servers, const ServerProgram& program)
     : servers_(&servers),
       lanes_(settings.workers),
-      wantsNotices_(settings.lock->traits.opaque),
-      keys_(settings, servers.keyPrefix()) {
+      wantsNotices_(settings.lock->traits.opaque && settings.workload->version.usesLock) {
   if (wantsNotices_ && servers.areBorrowed()) {
     giveUpOrder(
         "this lock's replies do not tell, and the lab configures no server that is not its own");
+    return;
+  }
+  try {
+    keys_ = std::make_unique<KeyTracker>(settings, program, servers.keyPrefix());
+  } catch (const LabError& error) {
+    giveUpOrder(error.what());
   }
 }
 
@@ -53,7 +58,7 @@ void Merger::introduce(WorkerId worker, Channel channel, Connection& connection)
   monitor->introduce(worker, connection);
 }
 
-void Merger::readMonitors(void (Monitor::*reading)(std::deque<Sighting>&)) {
+void Merger::readMonitors(void (Monitor::*reading)(std::deque<Observation>&)) {
   const std::lock_guard lock(monitorsMutex_);
   for (std::size_t channel = 0; channel < channelCount; ++channel) {
     Feed& feed = feeds_.at(channel);
@@ -61,7 +66,7 @@ void Merger::readMonitors(void (Monitor::*reading)(std::deque<Sighting>&)) {
       giveUpOrder("the server refused MONITOR (" + feed.monitor->refusal() + ")");
     if (!feed.monitor || !ordered_) continue;
     try {
-      std::invoke(reading, *feed.monitor, feed.sightings);
+      std::invoke(reading, *feed.monitor, feed.observations);
     } catch (const LabError&) {
       if (!LiveServers::isOfGroup(static_cast<Channel>(channel))) throw;
       giveUpOrder("a server changed its role by itself, and dropped its clients");
@@ -84,12 +89,19 @@ void Merger::add(std::vector<Event> events, Instant now) {
 
 void Merger::doubtOwners(const std::string& why) {
   caveats_.doubted.set(indexOf(InvariantId::noMisDelete));
+  doubtLeftovers();
   if (!why.empty())
     caveats_.notes.push_back("Who deleted whose lock cannot be established: " + why + ".");
 }
 
 void Merger::giveUpOrder(const std::string& why) {
   if (std::exchange(ordered_, false)) doubtOwners(why);
+  keys_.reset();
+}
+
+Caveats Merger::caveats() {
+  if (keys_ && !keys_->doubt().empty()) doubtOwners(keys_->doubt());
+  return caveats_;
 }
 
 std::vector<Event> Merger::collect() {
@@ -99,7 +111,7 @@ std::vector<Event> Merger::collect() {
     auto [entries, floor] = lane.journal.take();
     std::ranges::move(entries, std::back_inserter(lane.waiting));
     certainBefore = std::min(certainBefore, floor);
-    placeWhatNeedsNoSighting(lane);
+    placeWhatNeedsNoObservation(lane);
   }
   for (bool joined = true; joined;) {
     joined = false;
@@ -116,13 +128,18 @@ std::vector<Event> Merger::collect() {
   std::ranges::stable_sort(placed_, {}, instant);
   const auto end = std::ranges::lower_bound(placed_, certainBefore, {}, instant);
   std::vector<Event> events;
-  for (auto& [entry, sighting] : std::span(placed_.begin(), end)) {
+  for (auto& [entry, observation] : std::span(placed_.begin(), end)) {
     weighOverlap(entry);
-    if (entry.event.removesKey()) keys_.forget(entry.event);
-    if (sighting) {
-      keys_.append(entry.event, *sighting, events);
-    } else if (entry.event.kind != EventKind::won || keys_.takeOverwrite(entry.event.worker)) {
+    // `entered` follows soon, so this matters only where the key was another's until then.
+    if (entry.event.kind == EventKind::won && entry.partOfCommand &&
+        !(keys_ && keys_->hasRewritten(entry.event.worker)))
+      continue;
+    if (!keys_) {
       events.push_back(std::move(entry.event));
+    } else if (observation) {
+      keys_->appendCommand(entry.event, entry.until, *observation, events);
+    } else {
+      keys_->append(std::move(entry.event), events);
     }
   }
   placed_.erase(placed_.begin(), end);
@@ -134,50 +151,52 @@ bool Merger::isBehind() const {
          std::ranges::any_of(lanes_, [](const Lane& lane) { return !lane.waiting.empty(); });
 }
 
-bool Merger::awaitsSighting(const Entry& entry) const {
+bool Merger::awaitsObservation(const Entry& entry) const {
   return ordered_ && entry.event.kind == EventKind::command &&
-         ranAtOnce(entry.event.exchange->reply);
+         ranAtOnce(entry.event.exchange()->reply);
 }
 
-void Merger::placeWhatNeedsNoSighting(Lane& lane) {
-  while (!lane.waiting.empty() && !awaitsSighting(lane.waiting.front())) place(lane, nullptr);
+void Merger::placeWhatNeedsNoObservation(Lane& lane) {
+  while (!lane.waiting.empty() && !awaitsObservation(lane.waiting.front())) place(lane, nullptr);
 }
 
 bool Merger::joinNext(Channel channel) {
   Feed& feed = feeds_.at(indexOf(channel));
-  if (feed.sightings.empty()) return false;
-  Sighting& sighting = feed.sightings.front();
-  Lane& lane = lanes_[indexOf(sighting.worker)];
+  if (feed.observations.empty()) return false;
+  Observation& observation = feed.observations.front();
+  Lane& lane = lanes_[indexOf(observation.worker)];
   if (lane.waiting.empty()) return false;
   Event& command = lane.waiting.front().event;
-  const Exchange& exchange = *command.exchange;
+  const Exchange& exchange = *command.exchange();
   if (lane.waiting.front().channel != channel) return false;
 
-  std::ranges::move(sighting.notices, std::back_inserter(lane.queuedNotices));
-  if (exchange.command.is(sighting.verb)) {
+  std::ranges::move(observation.notices, std::back_inserter(lane.queued.notices));
+  std::ranges::move(observation.commands, std::back_inserter(lane.queued.commands));
+  if (exchange.command.is(observation.verb)) {
     command.at = feed.latest = std::max({command.at, lane.latest, feed.latest + Instant{1}});
-    sighting.notices = std::exchange(lane.queuedNotices, {});
+    Observation whole = std::exchange(lane.queued, {});
     place(lane,
-          holdsLocks(exchange.server) ? std::make_unique<Sighting>(std::move(sighting)) : nullptr);
-    placeWhatNeedsNoSighting(lane);
+          holdsLocks(exchange.server) ? std::make_unique<Observation>(std::move(whole)) : nullptr);
+    placeWhatNeedsNoObservation(lane);
   } else if (!exchange.command.is("EXEC")) {
     giveUpOrder("MONITOR's account does not match the commands sent");
   }
-  feed.sightings.pop_front();
+  feed.observations.pop_front();
   return true;
 }
 
-void Merger::place(Lane& lane, std::unique_ptr<Sighting> sighting) {
+void Merger::place(Lane& lane, std::unique_ptr<Observation> observation) {
   Entry& entry = lane.waiting.front();
-  if (entry.event.exchange) share(entry.event.exchange);
+  if (entry.event.kind == EventKind::command) share(entry.event);
   if (!entry.partOfCommand) lane.latest = std::max(lane.latest, entry.event.at);
   entry.event.at = lane.latest;
-  placed_.push_back({std::move(entry), std::move(sighting)});
+  placed_.push_back({std::move(entry), std::move(observation)});
   lane.waiting.pop_front();
 }
 
 /// Retry loops and crowds repeat an exchange many times, and one copy serves them all.
-void Merger::share(std::shared_ptr<const Exchange>& exchange) {
+void Merger::share(Event& command) {
+  auto& exchange = std::get<std::shared_ptr<const Exchange>>(command.payload);
   const std::hash<std::string> hash;
   auto& known =
       recent_[(hash(exchange->command.wire()) ^ hash(exchange->reply.text)) % recent_.size()];
@@ -189,7 +208,7 @@ void Merger::share(std::shared_ptr<const Exchange>& exchange) {
 void Merger::weighOverlap(const Entry& entry) {
   const Event& event = entry.event;
   if (event.kind != EventKind::left && event.kind != EventKind::entered) return;
-  Instant& leftBy = lastLeftBy_[event.key->name];
+  Instant& leftBy = lastLeftBy_[event.as<LockName>().text];
   if (event.kind == EventKind::left) {
     leftBy = std::max(leftBy, entry.until);
   } else if (event.at < leftBy) {

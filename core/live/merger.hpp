@@ -14,8 +14,10 @@ namespace locklab {
 /// it had won until that instant of its last write, so an overlap in the sequence is certain.
 class Merger {
  public:
-  Merger(const Settings& settings, const LiveServers& servers);
+  Merger(const Settings& settings, const LiveServers& servers, const ServerProgram& program);
 
+  /// Null once it has given up the order.
+  KeyTracker* keys() { return keys_.get(); }
   Journal& journal(WorkerId worker) { return lanes_[indexOf(worker)].journal; }
   /// From any thread. It starts to monitor the channel, if it has not yet.
   void introduce(WorkerId worker, Channel channel, Connection& connection);
@@ -25,6 +27,7 @@ class Merger {
   /// Events of the lab's own, which have just happened.
   void add(std::vector<Event> events, Instant now);
   void doubtOwners(const std::string& why);
+  void doubtLeftovers() { caveats_.doubted.set(indexOf(InvariantId::noLeftoverLock)); }
 
   /// The events whose place is now certain. Throws LabError if a server is lost.
   std::vector<Event> collect();
@@ -32,32 +35,32 @@ class Merger {
   bool isBehind() const;
   /// Goes on without the servers' order, and so without judging the lock key.
   void giveUpOrder(const std::string& why);
-  const Caveats& caveats() const { return caveats_; }
+  Caveats caveats();
 
  private:
   struct Placed {
     Entry entry;
-    std::unique_ptr<Sighting> sighting;  ///< For a command to a server of the lock.
+    std::unique_ptr<Observation> observation;  ///< For a command to a server of the lock.
   };
   struct Lane {
     Journal journal;
     std::deque<Entry> waiting;
-    std::vector<KeyNotice> queuedNotices;
+    Observation queued;  ///< What the EXEC that is next has run so far.
     Instant latest{};
   };
   struct Feed {
     std::unique_ptr<Monitor> monitor;
-    std::deque<Sighting> sightings;
+    std::deque<Observation> observations;
     Instant latest{};
   };
 
-  bool awaitsSighting(const Entry& entry) const;
-  void placeWhatNeedsNoSighting(Lane& lane);
+  bool awaitsObservation(const Entry& entry) const;
+  void placeWhatNeedsNoObservation(Lane& lane);
   bool joinNext(Channel channel);
-  void readMonitors(void (Monitor::*reading)(std::deque<Sighting>&));
-  void place(Lane& lane, std::unique_ptr<Sighting> sighting);
+  void readMonitors(void (Monitor::*reading)(std::deque<Observation>&));
+  void place(Lane& lane, std::unique_ptr<Observation> observation);
   void weighOverlap(const Entry& entry);
-  void share(std::shared_ptr<const Exchange>& exchange);
+  void share(Event& command);
 
   const LiveServers* servers_;
   std::deque<Lane> lanes_;
@@ -65,7 +68,7 @@ class Merger {
   std::mutex monitorsMutex_;
   std::array<Feed, channelCount> feeds_;
   std::vector<Placed> placed_;
-  KeyTracker keys_;
+  std::unique_ptr<KeyTracker> keys_;
   std::vector<std::shared_ptr<const Exchange>> recent_{4096};
   bool ordered_ = true;
   std::map<std::string, Instant> lastLeftBy_;  ///< By lock key.

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "fleet/replication.hpp"
+#include "lab/replication.hpp"
+#include "redis/command_traits.hpp"
 
 namespace locklab {
 namespace {
@@ -11,28 +12,17 @@ constexpr std::string_view noticeChannel = "__keyspace@0__:";
 
 }  // namespace
 
-std::optional<MonitorLine> parseMonitorLine(std::string_view line) {
-  constexpr auto none = std::string_view::npos;
-  const std::size_t database = line.find(" [");
-  const std::size_t client = database == none ? none : line.find(' ', database + 2);
-  const std::size_t end = line.find("] \"", client);
-  const std::size_t verbEnd = end == none ? none : line.find('"', end + 3);
-  if (verbEnd == none) return std::nullopt;
-  return MonitorLine{line.substr(client + 1, end - client - 1),
-                     line.substr(end + 3, verbEnd - end - 3), line.substr(end + 2)};
-}
-
 Monitor::Monitor(const Endpoint& endpoint, std::string_view keyPrefix, Manner manner)
     : feed_(endpoint),
       ticker_(endpoint),
       markerVerb_(manner == Manner::guest ? "EXISTS" : "ECHO"),
-      marker_(std::string(keyPrefix) + randomHex(8) + ":") {
-  const bool withNotices = manner == Manner::ownWithNotices;
+      marker_(std::string(keyPrefix) + randomHex(8) + ":"),
+      withNotices_(manner == Manner::ownWithNotices) {
   ticker_.require(Command(markerVerb_, marker_));
-  if (withNotices) ticker_.require(Command("CONFIG", "SET", "notify-keyspace-events", "KAn"));
+  if (withNotices_) ticker_.require(Command("CONFIG", "SET", "notify-keyspace-events", "KAn"));
   if (const Reply reply = feed_.ask(Command("MONITOR")); reply.isError()) {
     refusal_ = printable(reply.text);
-  } else if (withNotices) {
+  } else if (withNotices_) {
     // On the same connection, so that notices and commands arrive in one true order.
     feed_.require(Command("PSUBSCRIBE", std::string(noticeChannel) + "*"));
   }
@@ -42,44 +32,46 @@ void Monitor::introduce(WorkerId worker, Connection& connection) const {
   connection.require(Command(markerVerb_, marker_ + nameOf(worker)));
 }
 
-void Monitor::collect(std::deque<Sighting>& sightings) {
+void Monitor::collect(std::deque<Observation>& observations) {
   // Its line closes the last script before it, and its reply shows that the server is alive.
   ticker_.require(Command(markerVerb_, marker_));
   ++ticksUnseen_;
-  drain(sightings);
+  drain(observations);
 }
 
-void Monitor::collectAll(std::deque<Sighting>& sightings) {
-  collect(sightings);
+void Monitor::collectAll(std::deque<Observation>& observations) {
+  collect(observations);
   awaitServers("MONITOR", [&] {
-    drain(sightings);
+    drain(observations);
     return ticksUnseen_ == 0;
   });
 }
 
-void Monitor::drain(std::deque<Sighting>& sightings) {
+void Monitor::drain(std::deque<Observation>& observations) {
   for (Reply& reply : feed_.drain()) {
     if (reply.items.size() == 4) {
       notices_.push_back({reply.items[2].text.substr(noticeChannel.size()), reply.items[3].text});
     } else {
-      read(reply.text, sightings);
+      read(reply.text, observations);
     }
   }
 }
 
 // A notice always comes just before the line of the command that caused it.
-void Monitor::read(std::string_view text, std::deque<Sighting>& sightings) {
+void Monitor::read(std::string_view text, std::deque<Observation>& observations) {
   const auto line = parseMonitorLine(text);
   if (!line || line->verb == "ASKING") return;
   if (line->client == "lua") {
-    if (open_) open_->scripted.emplace_back(line->command);
+    if (open_) open_->commands.emplace_back(line->command);
   } else {
-    if (open_) sightings.push_back(*std::move(open_));
+    if (open_) observations.push_back(*std::move(open_));
     open_.reset();
     const std::size_t at = line->verb == markerVerb_ ? text.find(marker_) : std::string_view::npos;
     if (at == std::string_view::npos) {
       const auto known = clients_.find(line->client);
-      if (known != clients_.end()) open_ = Sighting{known->second, std::string(line->verb)};
+      if (known != clients_.end()) open_ = Observation{known->second, std::string(line->verb)};
+      if (open_ && withNotices_ && !isAmong(line->verb, {"EVAL", "EVALSHA"}))
+        open_->commands.emplace_back(line->command);
     } else {
       const std::string_view name = text.substr(at + marker_.size());
       if (const auto worker = workerNamed(name.substr(0, name.find('"')))) {
@@ -91,7 +83,12 @@ void Monitor::read(std::string_view text, std::deque<Sighting>& sightings) {
   }
   if (!open_) {
     // What the lab or a primary's stream did to a key is no worker's doing. An expiry is nobody's.
-    std::erase_if(notices_, [](const KeyNotice& notice) { return notice.what != "expired"; });
+    std::string_view emptied;
+    for (KeyNotice& notice : notices_) {
+      if (notice.what == "hexpired") emptied = notice.key;
+      if (notice.what != "expired" && notice.key != emptied) notice.what.clear();
+    }
+    std::erase_if(notices_, [](const KeyNotice& notice) { return notice.what.empty(); });
     return;
   }
   std::ranges::move(notices_, std::back_inserter(open_->notices));

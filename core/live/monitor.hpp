@@ -6,16 +6,9 @@
 
 #include "model/ids.hpp"
 #include "redis/connection.hpp"
+#include "redis/monitor_line.hpp"
 
 namespace locklab {
-
-/// `1339518083.107412 [0 127.0.0.1:60866] "get" "lock"`
-struct MonitorLine {
-  std::string_view client;  ///< "lua" for a command inside a script.
-  std::string_view verb;
-  std::string_view command;  ///< Quoted as for redis-cli.
-};
-std::optional<MonitorLine> parseMonitorLine(std::string_view line);
 
 /// A keyspace notification: "del", "expired", "new" and so on.
 struct KeyNotice {
@@ -24,10 +17,12 @@ struct KeyNotice {
 };
 
 /// One command of a worker, as the server reports having run it.
-struct Sighting {
+struct Observation {
   WorkerId worker = WorkerId::nobody;
   std::string verb;
-  Names scripted;  ///< The commands inside it.
+  /// Those inside a script. Where there are notices, also a plain command itself, and those that an
+  /// EXEC ran.
+  Names commands;
   std::vector<KeyNotice> notices;
 };
 
@@ -45,23 +40,24 @@ class Monitor {
   const std::string& refusal() const { return refusal_; }
   /// Makes a connection known as a worker's. Its address would not do: a proxy may be between.
   void introduce(WorkerId worker, Connection& connection) const;
-  /// Adds the sightings that have come in, without waiting for more.
-  void collect(std::deque<Sighting>& sightings);
+  /// Adds the observations that have come in, without waiting for more.
+  void collect(std::deque<Observation>& observations);
   /// The same, but for every command that the server has run so far.
-  void collectAll(std::deque<Sighting>& sightings);
+  void collectAll(std::deque<Observation>& observations);
 
  private:
-  void drain(std::deque<Sighting>& sightings);
-  void read(std::string_view text, std::deque<Sighting>& sightings);
+  void drain(std::deque<Observation>& observations);
+  void read(std::string_view text, std::deque<Observation>& observations);
 
   Connection feed_;
   Connection ticker_;
   const char* markerVerb_;  ///< A Cluster would redirect a command with a key.
   std::string marker_;
   std::int64_t ticksUnseen_ = 0;
+  bool withNotices_;
   std::string refusal_;
   std::map<std::string, WorkerId, std::less<>> clients_;
-  std::optional<Sighting> open_;  ///< More of its script may yet come.
+  std::optional<Observation> open_;  ///< More of its script may yet come.
   std::vector<KeyNotice> notices_;
 };
 

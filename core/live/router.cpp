@@ -3,8 +3,24 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
+#include "redis/command_traits.hpp"
 
 namespace locklab {
+
+namespace {
+
+/// A WAIT that is still within its own timeout is no hang.
+Reply askPatiently(Connection& connection, const Command& command) {
+  connection.send(command);
+  if (const auto timeout = command.waitTimeout()) connection.awaitInput(*timeout);
+  return connection.receive();
+}
+
+bool steersTransaction(const Command& command) {
+  return isAmong(command.verb(), {"WATCH", "UNWATCH", "MULTI", "EXEC", "DISCARD"});
+}
+
+}  // namespace
 
 Router::Router(const LiveServers& servers, WorkerId worker, Greeter greeter)
     : servers_(&servers), worker_(worker), greeter_(std::move(greeter)) {
@@ -24,20 +40,31 @@ Connection& Router::connectionTo(Channel channel) {
     line.reset();
     auto fresh =
         std::make_unique<Line>(Line{Connection(servers_->workerEndpoint(channel)), generation});
+    // A Sentinel may not yet know that the server it names has stopped being the primary.
+    if (LiveServers::isOfGroup(channel) && !isCluster() &&
+        fresh->connection.require(Command("ROLE")).items.at(0) != "master")
+      throw LabError("the server that a Sentinel names is not the primary");
     if (greeter_) greeter_(channel, fresh->connection);
     line = std::move(fresh);
   }
   return line->connection;
 }
 
-Router::Hop Router::send(const Exchange& exchange) {
+void Router::disconnect(Channel channel) {
+  lines_.at(indexOf(channel)).reset();
+  if (transaction_ && transaction_->channel == channel) transaction_.reset();
+}
+
+Router::Hop Router::send(const Exchange& exchange, std::string_view likelyKey) {
   servers_->noteKeysOf(exchange);
   if (holdsLocks(exchange.server) && !servers_->conditions().reaches(worker_, exchange.server))
     return {Reply::silence()};
-  if (exchange.server == ServerId::lock && servers_->group() != nullptr)
+  if (exchange.server == ServerId::lock && servers_->group() != nullptr) {
+    if (isCluster() && lastKey_.empty()) lastKey_ = likelyKey;
     return sendToGroup(exchange.command);
+  }
   const Channel channel = servers_->channelOf(exchange.server);
-  return {connectionTo(channel).ask(exchange.command), channel};
+  return {askPatiently(connectionTo(channel), exchange.command), channel};
 }
 
 Reply Router::ask(const Exchange& exchange) {
@@ -50,8 +77,7 @@ std::size_t Router::nodeFor(const std::string& key) {
   if (const auto known = homes_.find(key); known != homes_.end()) return known->second;
   const Group& group = *servers_->group();
   // Any node of a Cluster will say where a key lives.
-  if (servers_->conditions().layout.topology == Topology::cluster)
-    return homes_[key] = guesses_++ % groupSize;
+  if (isCluster()) return homes_[key] = guesses_++ % groupSize;
   if (!sentinel_) {
     const std::size_t own = firstSentinel + (indexOf(worker_) + 1) % (groupSize - firstSentinel);
     sentinel_ = std::make_unique<Connection>(group.connect(own));
@@ -61,24 +87,59 @@ std::size_t Router::nodeFor(const std::string& key) {
                  .value_or(0);
 }
 
+/// Asks over a connection of its own, which is no part of the run's record.
+void Router::locate(const std::string& key) {
+  Connection aside(servers_->workerEndpoint(LiveServers::channelOfNode(nodeFor(key))));
+  Hop hop{aside.ask(Command("EXISTS", key))};
+  if (hop.reply.isError()) readRedirection(key, hop);
+}
+
+Channel Router::channelFor(const Command& command) {
+  if (transaction_ && (transaction_->queues || steersTransaction(command)))
+    return transaction_->channel;
+  // WAIT speaks for the writes of its own connection.
+  if (command.is("WAIT") && lastAnswered_ != Channel::none) return lastAnswered_;
+  if (isCluster() && command.is("MULTI")) locate(lastKey_);
+  return LiveServers::channelOfNode(askedTo_ ? *askedTo_ : nodeFor(lastKey_));
+}
+
 Router::Hop Router::sendToGroup(const Command& command) {
-  if (const auto keys = keysOf(command);
-      !keys.empty() && servers_->conditions().layout.topology == Topology::cluster)
-    lastKey_ = keys.front();
-  const std::optional<std::size_t> asked = std::exchange(askedTo_, std::nullopt);
-  const Channel channel = LiveServers::channelOfNode(asked ? *asked : nodeFor(lastKey_));
+  if (const auto keys = keysOf(command); !keys.empty() && isCluster()) lastKey_ = keys.front();
+  Channel channel = Channel::none;
   Hop hop{Reply::silence()};
+  bool asked = false;
   try {
+    channel = channelFor(command);
+    asked = askedTo_ || (transaction_ && transaction_->asked && command.is("MULTI"));
     Connection& connection = connectionTo(channel);
     if (asked) connection.require(Command("ASKING"));
-    hop = {connection.ask(command), channel};
+    hop = {askPatiently(connection, command), channel};
   } catch (const LabError&) {
-    disconnect(channel);
+    if (channel != Channel::none) disconnect(channel);
   }
+  askedTo_.reset();
+  lastAnswered_ = hop.channel;
   if (hop.reply.kind == Reply::Kind::silence || hop.reply.text.starts_with("READONLY"))
     homes_.erase(lastKey_);
   if (hop.reply.isError()) readRedirection(lastKey_, hop);
+  if (hop.channel != Channel::none) followTransaction(command, asked, hop);
   return hop;
+}
+
+void Router::followTransaction(const Command& command, bool asked, Hop& hop) {
+  const bool belongs = transaction_ && (transaction_->queues || steersTransaction(command));
+  if (belongs && hop.redirected) {
+    // Sent on to another node, it would run outside its transaction. So that fails as a whole.
+    hop.redirected = false;
+    askedTo_.reset();
+    disconnect(hop.channel);
+  } else if (belongs && (transaction_->queues ? command.is("EXEC") || command.is("DISCARD")
+                                              : command.is("UNWATCH"))) {
+    transaction_.reset();
+  } else if (hop.reply == "OK" && (command.is("WATCH") || command.is("MULTI"))) {
+    transaction_ = {hop.channel, asked || (transaction_ && transaction_->asked),
+                    command.is("MULTI")};
+  }
 }
 
 /// "MOVED 8718 127.0.0.1:6380". The node's name takes the place of its address, which no trace

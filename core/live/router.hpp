@@ -24,11 +24,13 @@ class Router {
   Router(const LiveServers& servers, WorkerId worker, Greeter greeter = {});
 
   /// For a lock's server, from inside the gate. Throws LabError where no fault explains a failure.
-  Hop send(const Exchange& exchange);
+  /// In a Cluster, a transaction that names no key before its MULTI goes to the node of
+  /// `likelyKey`.
+  Hop send(const Exchange& exchange, std::string_view likelyKey = {});
   /// The same, through any redirections.
   Reply ask(const Exchange& exchange);
   /// As a client does after a timeout.
-  void disconnect(Channel channel) { lines_.at(indexOf(channel)).reset(); }
+  void disconnect(Channel channel);
 
  private:
   struct Line {
@@ -36,8 +38,19 @@ class Router {
     int generation = 0;
   };
 
+  /// What WATCH or MULTI has begun, and so must go on over one connection.
+  struct Transaction {
+    Channel channel = Channel::none;
+    bool asked = false;  ///< Its node answers for the slot only after ASKING.
+    bool queues = false;
+  };
+
   Connection& connectionTo(Channel channel);
   Hop sendToGroup(const Command& command);
+  Channel channelFor(const Command& command);
+  void followTransaction(const Command& command, bool asked, Hop& hop);
+  void locate(const std::string& key);
+  bool isCluster() const { return servers_->conditions().layout.topology == Topology::cluster; }
   std::size_t nodeFor(const std::string& key);
   void readRedirection(const std::string& key, Hop& hop);
 
@@ -49,6 +62,8 @@ class Router {
   std::map<std::string, std::size_t> homes_;  ///< By key; with Sentinel there is one for all.
   std::string lastKey_;
   std::optional<std::size_t> askedTo_;
+  std::optional<Transaction> transaction_;
+  Channel lastAnswered_ = Channel::none;
   std::size_t guesses_ = 0;
 };
 

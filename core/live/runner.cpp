@@ -20,22 +20,22 @@ Run Runner::run(const Scenario& scenario, const std::stop_token& stop) {
   return run;
 }
 
-std::vector<Run> Runner::runEach(const Scenario& scenario, std::span<const Contender> contenders,
+std::vector<Run> Runner::runEach(const Scenario& scenario, std::span<const Variant> variants,
                                  const std::stop_token& stop) {
   const auto runOne = [&](Runner& runner, std::size_t index) {
     Scenario own = scenario;
     own.adapt();
-    own.settings = contenders[index].appliedTo(scenario.settings);
+    own.settings = variants[index].appliedTo(scenario.settings);
     return runner.run(own, stop);
   };
   std::vector<Run> runs;
   if (scenario.mode == Mode::step) {
     sideBySide(
-        contenders.size(), [&] { return Runner(live_.program, std::nullopt); }, runOne,
+        variants.size(), [&] { return Runner(live_.program, std::nullopt); }, runOne,
         [&](Run run) { runs.push_back(std::move(run)); });
   } else {
     // On the real clock, runs at the same time would slow each other and spoil the comparison.
-    while (runs.size() < contenders.size()) runs.push_back(runOne(*this, runs.size()));
+    while (runs.size() < variants.size()) runs.push_back(runOne(*this, runs.size()));
   }
   return runs;
 }

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "catalog/catalog.hpp"
+#include "lab/lab.hpp"
 #include "live/live_run.hpp"
-#include "step/lab.hpp"
 #include "step/scenario.hpp"
 
 namespace locklab {
 
 /// What differs between the runs of a comparison.
-struct Contender {
+struct Variant {
   LockKindPtr lock;
   const Workload* workload = nullptr;
 
@@ -27,7 +27,7 @@ class Runner {
 
   Run run(const Scenario& scenario, const std::stop_token& stop = {});
   /// The same scenario and faults with each of them.
-  std::vector<Run> runEach(const Scenario& scenario, std::span<const Contender> contenders,
+  std::vector<Run> runEach(const Scenario& scenario, std::span<const Variant> variants,
                            const std::stop_token& stop = {});
 
  private:

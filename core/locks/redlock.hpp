@@ -11,7 +11,8 @@ struct Redlock : Blocking {
 
   Task<bool> attempt() override {
     auto start = me.history().size();
-    co_await startStopwatch();
+    auto drift = lease / 100 + Millis(2);
+    co_await startTimer(lease - drift);
     int granted = 0;
     for (int n = 1; n <= 5; ++n) {
       Reply set = co_await server(
@@ -20,12 +21,8 @@ struct Redlock : Blocking {
       if (set.ok()) ++granted;
       keepOnly(start, n, granted);
     }
-    Reply took = co_await stopwatch();
-    auto drift = lease / 100 + Millis(2);
-    auto validity = lease - drift -
-                    Millis(took.number());
-    if (
-      granted >= 3 && validity > Millis())
+    Reply valid = co_await timeIsLeft();
+    if (granted >= 3 && valid.ok())
       co_return true;
     keepOnly(start, 0, 0);
     co_await release();

@@ -19,7 +19,7 @@ struct Reentrant : Blocking {
       local n = call('HINCRBY', k, me, 1)
       call('PEXPIRE', k, ARGV[2])
       return n)"};
-    token = me.persona().token;
+    token = me.identity().token;
     Reply count = co_await redis(
       "EVAL", lua, 1, key, token, lease);
     co_return count.ok();

@@ -27,7 +27,7 @@ struct WaitReplica : LuaRelease {
     co_await release();
     // The replica may still hold this
     // token, with its old deadline.
-    token = me.nextToken();
+    changeToken();
     co_return false;
   }
 };

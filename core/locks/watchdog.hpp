@@ -13,14 +13,14 @@ struct Watchdog : LuaRelease {
     bool won =
       co_await Blocking::acquire();
     if (won)
-      me.startWatchdog(
+      me.startTask(
         renew(me, key, token), key,
         token);
     co_return won;
   }
 
   Task<> release() override {
-    me.stopWatchdog(token);
+    me.stopTask(key, token);
     co_await LuaRelease::release();
   }
 

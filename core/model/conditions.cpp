@@ -20,14 +20,14 @@ std::vector<ServerId> Layout::servers() const {
 
 std::string Conditions::objectionOfLayout(const Move& move) const {
   if (move.server != ServerId::lock && layout.lockServers == 1) return "this run has only server 1";
-  if (move.kind >= MoveKind::migrateSlot) {
+  if (move.target() == Target::cluster) {
     return unless(layout.topology == Topology::cluster, "that needs the topology cluster");
   }
-  if (move.kind >= MoveKind::cutReplica) {
+  if (move.target() == Target::replica) {
     return unless(layout.topology != Topology::single,
                   "there is no replica; set the topology to replica");
   }
-  if (move.kind == MoveKind::cut || move.kind == MoveKind::mend) return {};
+  if (move.target() == Target::connection) return {};
   if (layout.isManaged())
     return "with Sentinel or Cluster, the primary is killed by \"fail over\", and no other fault "
            "strikes one server";
@@ -74,6 +74,15 @@ std::string Conditions::objectionTo(const Move& move) const {
   if (move.kind != MoveKind::cutReplica) return {};
   if (layout.isManaged() && (failovers > 0 || migrating)) return "the primary has changed";
   return unless(!replicaCut, "the replica is cut off already");
+}
+
+void Conditions::forgetHistory(bool keepsSkews) {
+  anyFault = false;
+  failovers = 0;
+  for (OfServer& server : servers_) {
+    server.hasSnapshot = false;
+    if (!keepsSkews) server.skew = {};
+  }
 }
 
 void Conditions::apply(const Move& move) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <vector>
 
@@ -15,7 +16,7 @@ struct Layout {
   Persistence persistence = Persistence::none;
 
   /// Sentinels or the Cluster decide which process is server 1.
-  bool isManaged() const { return topology >= Topology::sentinel; }
+  bool isManaged() const { return topology == Topology::sentinel || topology == Topology::cluster; }
   std::vector<ServerId> servers() const;
   bool operator==(const Layout&) const = default;
 };
@@ -29,6 +30,7 @@ class Conditions {
     bool hasSnapshot = false;
     Millis skew{};
     std::set<WorkerId> cutOff;
+    bool operator==(const OfServer&) const = default;
   };
 
   explicit Conditions(Layout given = {}) : layout(given) {}
@@ -36,16 +38,23 @@ class Conditions {
   /// Why a move on the servers cannot be made now, or empty if it can.
   std::string objectionTo(const Move& move) const;
   void apply(const Move& move);
+  /// Clears what only tells how things came to be so, for a search that merges equal states.
+  void forgetHistory(bool keepsSkews);
 
   const OfServer& operator[](ServerId server) const { return servers_.at(indexOf(server)); }
   bool reaches(WorkerId worker, ServerId server) const {
     return !(*this)[server].down && !(*this)[server].cutOff.contains(worker);
   }
-  Millis mostBehind() const { return -std::ranges::min(servers_, {}, &OfServer::skew).skew; }
+  bool lockServersAreUp() const {
+    return std::none_of(servers_.begin(), servers_.begin() + indexOf(ServerId::replica),
+                        std::mem_fn(&OfServer::down));
+  }
   /// The lab's own replica is there, and gets what server 1 writes.
   bool replicates() const {
     return layout.topology == Topology::replica && !replicaCut && !(*this)[ServerId::lock].down;
   }
+
+  bool operator==(const Conditions&) const = default;
 
   Layout layout;
   bool replicaCut = false;

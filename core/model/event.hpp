@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <memory>
+#include <variant>
 
 #include "model/fact.hpp"
 #include "model/ids.hpp"
@@ -16,7 +17,7 @@ enum class Phase : std::uint8_t {
   work,
   release,
   idle,   ///< It waits for its next request.
-  renew,  ///< Its watchdog is at work.
+  renew,  ///< That of a background task, such as a watchdog.
 };
 constexpr std::size_t phaseCount = static_cast<std::size_t>(Phase::renew) + 1;
 
@@ -39,73 +40,163 @@ struct Exchange {
   bool operator==(const Exchange&) const = default;
 };
 
+/// After each kind stands its payload, if it has one.
 enum class EventKind : std::uint8_t {
   // What a worker does.
   arrived,
-  began,        ///< It starts to acquire.
-  poised,       ///< Step only: `exchange`, if any, is what it will send next.
-  command,      ///< `exchange` is what it sent and got.
-  slept,        ///< For `amount` ms.
-  awaitsMutex,  ///< That of host `amount`, as in the next two.
-  mutexLocked,
-  mutexUnlocked,
-  won,      ///< Live only: the server has run the last command of a successful acquire of `key`.
-  entered,  ///< It has acquired `key`.
-  acknowledged,  ///< The store took its write of the value `amount`.
-  refused,       ///< The store turned its write down.
-  left,          ///< Its work under `key` has ended.
+  began,          ///< LockName: it starts to acquire.
+  poised,         ///< Step only. Exchange, if what it does next is to send one.
+  command,        ///< Exchange
+  slept,          ///< Millis
+  awaitsMutex,    ///< Host
+  mutexLocked,    ///< Host
+  mutexUnlocked,  ///< Host
+  won,            ///< LockName: an acquire has succeeded, nested or before the worker knows it.
+  entered,        ///< LockName: its critical section begins.
+  refused,        ///< The store turned its write down.
+  left,           ///< LockName: its critical section ends.
   gaveUp,
+  released,  ///< LockName: it has done all that it will do with that lock in this round.
   finished,
-  watchdogSet,  ///< To renew in `amount` ms; with 0, it has stopped.
-  lingers,      ///< Its work is done, but its watchdog is still running.
-  noted,  ///< `fact`, of `id` and `amount`. The lab notes facts too, before and after the run.
+  taskSlept,  ///< Millis: a background task sleeps.
+  taskEnded,
+  lingers,  ///< Its work is done, but a background task is still running.
+  noted,    ///< Note. The lab notes facts too, before and after the run.
   // What is done to a worker.
-  stalled,  ///< For `amount` ms, or with 0 until it is resumed.
+  stalled,  ///< Millis; with 0 until it is resumed.
   resumed,
   crashed,
   failed,  ///< An error is raised in its work.
-  // What becomes of `key`. `amount` is its server.
+  // What becomes of a key. Each has a KeyChange.
   lockCreated,      ///< An acquire wrote a lock key that was not there.
-  lockOverwritten,  ///< An acquire wrote over a lock key.
+  lockOverwritten,  ///< An acquire wrote to a lock key that was there.
   keyChanged,
   keyRemoved,
   keyExpired,
   keyLost,  ///< To the latest `fault`.
-  // What the lab does.
-  fault,     ///< `move()` is done to the servers.
-  nodeSeen,  ///< Process `id` of a Sentinel or Cluster group has the role `key.type`; `key.items`
-             ///< say more.
-  clockAdvanced,  ///< By `amount` ms.
-  audited,        ///< It has read the data at the end; `amount` is the counter, if there is one.
-  probed,         ///< After every timer, a fresh worker got the lock (`amount` 1) or did not (0).
+  // What the lab does and finds.
+  holdTaken,      ///< HoldLoss
+  fault,          ///< Move
+  nodeSeen,       ///< Node
+  clockAdvanced,  ///< Millis
+  probed,         ///< Probe
+  ended,          ///< The run is over.
 };
+
+struct LockName {
+  std::string text;
+};
+
+/// Whose mutex it is, from 0.
+struct Host {
+  int number = 0;
+};
+
+struct Note {
+  const Fact* fact = nullptr;
+  int id = 0;  ///< The user, period, buyer or cache key that it is about.
+  std::int64_t amount = 0;
+};
+
+/// The members of a key that a change has touched: see membersOf.
+struct MemberChanges {
+  Names added;
+  Names rewritten;
+  Names removed;
+  bool operator==(const MemberChanges&) const = default;
+};
+
+struct KeyChange {
+  ServerId server = ServerId::lock;
+  std::shared_ptr<const KeyState> key;  ///< As it is now, or as it was when it went.
+  /// Null where the event's kind says it all: a string was created or overwritten, or has gone.
+  std::shared_ptr<const MemberChanges> members;
+};
+
+/// The worker's last command has taken away what `owner`'s acquire wrote, while that still kept
+/// others out.
+struct HoldLoss {
+  enum class How : std::uint8_t { deleted, overwritten, shortened };
+
+  WorkerId owner = WorkerId::nobody;
+  How how = How::deleted;
+  bool unlessItWins = false;  ///< It was part of an attempt to acquire, which may yet succeed.
+  ServerId server = ServerId::lock;
+  std::string key;
+};
+
+/// Whether a fresh worker could acquire.
+struct Probe {
+  enum class When : std::uint8_t {
+    afterTimers,  ///< At the end of the run, once every timer has run.
+    atRest,       ///< At once, while nobody is using the lock.
+    whileTrying,  ///< However long it kept trying, after the holder had ended.
+  };
+
+  When when = When::afterTimers;
+  bool admitted = false;
+  WorkerId holder = WorkerId::nobody;  ///< Who wrote what kept it out, if that is known.
+};
+
+/// A process of a Sentinel or Cluster group.
+struct Node {
+  int number = 0;
+  std::shared_ptr<const KeyState> view;  ///< Its name, its role as `type`, and more as `items`.
+};
+
+using Payload = std::variant<std::monostate, std::shared_ptr<const Exchange>, Millis, LockName,
+                             Host, Note, KeyChange, HoldLoss, Probe, Node, Move>;
 
 /// The one record that every mode yields and everything else reads.
 struct Event {
   EventKind kind = EventKind::arrived;
-  Phase phase = Phase::acquire;
+  Payload payload;
   WorkerId worker = WorkerId::nobody;
+  Phase phase = Phase::acquire;
+  TaskId task = TaskId::main;
   int step = 0;  ///< The move that made it, from 1; 0 in Live.
   Instant at{};
-  std::int64_t amount = 0;
   Site site;
-  std::shared_ptr<const Exchange> exchange;
-  std::shared_ptr<const KeyState> key;
-  const Fact* fact = nullptr;
-  int id = 0;  ///< The user, period, buyer or cache key that `fact` is about.
-  MoveKind moveKind = MoveKind::step;
 
-  static Event of(const Move& fault) {
-    return {.kind = EventKind::fault,
-            .worker = fault.worker,
-            .amount = fault.duration.count(),
-            .id = static_cast<int>(fault.server),
-            .moveKind = fault.kind};
+  static Event of(const Move& fault) { return {EventKind::fault, fault, fault.worker}; }
+
+  /// Throws if its kind has another payload.
+  template <class Kind>
+  const Kind& as() const {
+    return std::get<Kind>(payload);
   }
-  Move move() const { return {moveKind, worker, Millis{amount}, static_cast<ServerId>(id)}; }
-  bool removesKey() const { return kind >= EventKind::keyRemoved && kind <= EventKind::keyLost; }
-  bool isAboutKey() const { return kind >= EventKind::lockCreated && kind <= EventKind::keyLost; }
-  ServerId keyServer() const { return static_cast<ServerId>(amount); }
+  /// Null if it has another payload.
+  template <class Kind>
+  const Kind* find() const {
+    return std::get_if<Kind>(&payload);
+  }
+  /// Each is null where the event has none.
+  const Exchange* exchange() const {
+    const auto* shared = find<std::shared_ptr<const Exchange>>();
+    return shared != nullptr ? shared->get() : nullptr;
+  }
+  const Fact* fact() const { return find<Note>() != nullptr ? as<Note>().fact : nullptr; }
+  /// Null unless it notes that very fact.
+  const Note* noteOf(const Fact& wanted) const {
+    return fact() == &wanted ? find<Note>() : nullptr;
+  }
+
+  // For an event that is about a key.
+  const KeyState& key() const { return *as<KeyChange>().key; }
+  ServerId keyServer() const { return as<KeyChange>().server; }
+
+  bool isAboutKey() const { return find<KeyChange>() != nullptr; }
+  bool removesKey() const {
+    return kind == EventKind::keyRemoved || kind == EventKind::keyExpired ||
+           kind == EventKind::keyLost;
+  }
+  bool writesLock() const {
+    return kind == EventKind::lockCreated || kind == EventKind::lockOverwritten;
+  }
+  /// An attempt to acquire is over, and has not succeeded.
+  bool endsFailedAttempt() const {
+    return kind == EventKind::gaveUp || (kind == EventKind::slept && phase == Phase::acquire);
+  }
   /// A command, or the same thing done to a host's mutex.
   bool isAction() const {
     return kind == EventKind::command || kind == EventKind::mutexLocked ||

@@ -42,6 +42,16 @@ inline std::optional<WorkerId> workerNamed(std::string_view name) {
   return workerAt(number - 1);
 }
 
+/// One of a worker's tasks. Those after the main one run in the background, as a watchdog does.
+enum class TaskId : std::uint8_t { main };
+
+constexpr TaskId taskAt(std::size_t index) {
+  return static_cast<TaskId>(index);
+}
+constexpr std::size_t indexOf(TaskId task) {
+  return static_cast<std::size_t>(task);
+}
+
 /// The lock and the data that it protects are on separate servers. Users know `lock` as server 1;
 /// servers 2 to 5 are for a lock that takes a majority, and `replica` follows server 1.
 enum class ServerId : std::uint8_t { lock, store, lock2, lock3, lock4, lock5, replica };

@@ -3,51 +3,103 @@
 #include <fmt/format.h>
 
 namespace locklab {
+namespace {
+
+using Kind = MoveKind;
+using Budget = FaultBudget;
+
+constexpr std::array moveTraits{
+    MoveTraits{Kind::step, Target::worker, "step {0}{3}"},
+    MoveTraits{Kind::arrive, Target::worker, "arrive {0}"},
+    MoveTraits{Kind::stall, Target::worker, "stall {0}{2}", "", &Budget::stalls},
+    MoveTraits{Kind::resume, Target::worker, "resume {0}"},
+    MoveTraits{Kind::crash, Target::worker, "crash {0}", "", &Budget::crashes},
+    MoveTraits{Kind::fail, Target::worker, "fail {0}", "", &Budget::errors},
+    MoveTraits{Kind::advance, Target::run, "advance the clock{2}"},
+    MoveTraits{Kind::end, Target::run, "end the run"},
+    MoveTraits{Kind::loseReply, Target::worker, "lose {0}'s reply{3}", "", &Budget::lostReplies},
+    MoveTraits{Kind::stop, Target::server, "stop {1}", "{0} is killed", nullptr, true, true},
+    MoveTraits{Kind::start, Target::server, "start {1}{2}", "{0} starts again{1}"},
+    MoveTraits{Kind::restart, Target::server, "restart {1}{2}", "{0} is killed and restarts{1}",
+               &Budget::restarts, true, true},
+    MoveTraits{Kind::snapshot, Target::server, "snapshot {1}", "{0} saves a snapshot",
+               &Budget::restarts, false},
+    MoveTraits{Kind::fill, Target::server, "fill {1}", "{0} runs short of memory",
+               &Budget::evictions},
+    MoveTraits{Kind::jump, Target::server, "jump {1}{2}", "the clock of {0} jumps {2}",
+               &Budget::clockJumps},
+    MoveTraits{Kind::cut, Target::connection, "cut {0} from {1}", "is cut off from {0}"},
+    MoveTraits{Kind::mend, Target::connection, "mend {0} to {1}", "can reach {0} again"},
+    MoveTraits{Kind::denyScripts, Target::server, "deny scripts on {1}",
+               "{0} no longer lets workers run scripts"},
+    MoveTraits{Kind::allowScripts, Target::server, "allow scripts on {1}",
+               "{0} lets workers run scripts again"},
+    MoveTraits{Kind::cutReplica, Target::replica, "cut the replica",
+               "the link to the replica is cut", &Budget::failovers, false},
+    MoveTraits{Kind::mendReplica, Target::replica, "mend the replica",
+               "the replica is linked again"},
+    MoveTraits{Kind::failOver, Target::replica, "fail over",
+               "the primary is killed, for a replica to take over", &Budget::failovers, true, true},
+    MoveTraits{Kind::migrateSlot, Target::cluster, "migrate the slot",
+               "the lock's slot starts to move to another primary"},
+    MoveTraits{Kind::finishMigration, Target::cluster, "finish the migration",
+               "the slot has moved"}};
+
+constexpr bool eachKindHasItsRow() {
+  for (std::size_t row = 0; row < moveTraits.size(); ++row) {
+    if (moveTraits.at(row).kind != static_cast<Kind>(row)) return false;
+  }
+  return true;
+}
+static_assert(eachKindHasItsRow());
+
+}  // namespace
+
+std::span<const MoveTraits> allMoveTraits() {
+  return moveTraits;
+}
+
+const MoveTraits& traitsOf(MoveKind kind) {
+  return moveTraits.at(static_cast<std::size_t>(kind));
+}
+
+bool FaultBudget::covers(const Move& move) const {
+  const auto needs = traitsOf(move.kind).needs;
+  if (needs == nullptr) return !move.isServerFault() || move.kind == Kind::mendReplica;
+  // No budget has a clock that is set back, or a lost second of the append-only file.
+  const bool plain =
+      move.kind == Kind::restart ? move.duration == Millis{} : move.duration >= Millis{};
+  return this->*needs > 0 && plain;
+}
+
+void FaultBudget::charge(const Move& move) {
+  const MoveTraits& traits = traitsOf(move.kind);
+  if (traits.needs != nullptr && traits.spends) --(this->*traits.needs);
+}
 
 std::string textOf(const Move& move) {
-  // In the order of MoveKind: {0} is the worker, {1} the server and {2} the duration's phrase.
-  constexpr std::array spellings{"step {0}",
-                                 "arrive {0}",
-                                 "stall {0}{2}",
-                                 "resume {0}",
-                                 "crash {0}",
-                                 "fail {0}",
-                                 "advance the clock{2}",
-                                 "end the run",
-                                 "lose {0}'s reply",
-                                 "stop {1}",
-                                 "start {1}{2}",
-                                 "restart {1}{2}",
-                                 "snapshot {1}",
-                                 "fill {1}",
-                                 "jump {1}{2}",
-                                 "cut {0} from {1}",
-                                 "mend {0} to {1}",
-                                 "deny scripts on {1}",
-                                 "allow scripts on {1}",
-                                 "cut the replica",
-                                 "mend the replica",
-                                 "fail over",
-                                 "migrate the slot",
-                                 "finish the migration"};
-  static_assert(spellings.size() == static_cast<std::size_t>(MoveKind::finishMigration) + 1);
   const auto ms = move.duration.count();
   std::string lasting;
-  if (move.kind == MoveKind::start || move.kind == MoveKind::restart) {
+  if (move.kind == Kind::start || move.kind == Kind::restart) {
     lasting = " losing its last second";
   } else {
     lasting = fmt::format("{} {} {} ms", ms < 0 ? " back" : "",
-                          move.kind == MoveKind::stall ? "for" : "by", std::abs(ms));
+                          move.kind == Kind::stall ? "for" : "by", std::abs(ms));
   }
-  return fmt::format(fmt::runtime(spellings.at(static_cast<std::size_t>(move.kind))),
-                     nameOf(move.worker), nameOf(move.server), ms == 0 ? "" : lasting);
+  std::string task;
+  if (move.task) {
+    task = move.task == TaskId::main
+               ? " in its main task"
+               : fmt::format(" in its background task {}", indexOf(*move.task));
+  }
+  return fmt::format(fmt::runtime(traitsOf(move.kind).spelling), nameOf(move.worker),
+                     nameOf(move.server), ms == 0 ? "" : lasting, task);
 }
 
 std::string nounOf(const Move& move) {
-  if (move.kind == MoveKind::failOver) return "the failover";
-  if (move.kind == MoveKind::fill) return "the eviction on " + nameOf(move.server);
-  return (move.kind == MoveKind::jump ? "the clock jump on " : "the restart of ") +
-         nameOf(move.server);
+  if (move.kind == Kind::failOver) return "the failover";
+  if (move.kind == Kind::fill) return "the eviction on " + nameOf(move.server);
+  return (move.kind == Kind::jump ? "the clock jump on " : "the restart of ") + nameOf(move.server);
 }
 
 }  // namespace locklab

@@ -12,7 +12,7 @@ struct LockKind;
 class Workload;
 
 /// A setting that belongs to some workloads only.
-struct Dial {
+struct Parameter {
   std::string_view name;
   std::string_view title;
   std::string_view meaning;
@@ -78,11 +78,11 @@ struct Settings {
   double errorRate = 0;
   Millis stall{300};
 
-  std::map<const Dial*, int> dials;  ///< Those that were given.
+  std::map<const Parameter*, int> parameters;  ///< Those that were given.
 
-  int operator[](const Dial& dial) const {
-    const auto given = dials.find(&dial);
-    return given == dials.end() ? dial.usual : given->second;
+  int operator[](const Parameter& parameter) const {
+    const auto given = parameters.find(&parameter);
+    return given == parameters.end() ? parameter.usual : given->second;
   }
   int hostOf(WorkerId worker) const { return indexOf(worker) % hosts; }
 };

@@ -67,6 +67,11 @@ std::string_view Command::verb() const {
   return rest.empty() ? rest : takeWireWord(rest);
 }
 
+std::optional<Millis> Command::waitTimeout() const {
+  if (!is("WAIT") || words().size() != 3) return std::nullopt;
+  return Millis{std::max<std::int64_t>(0, parseInteger(words().back()).value_or(0))};
+}
+
 std::string Command::text() const {
   return asTyped(words());
 }

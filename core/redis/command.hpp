@@ -31,6 +31,9 @@ class Command {
 
   bool runsScript() const { return is("EVAL") || is("EVALSHA"); }
 
+  /// How long a WAIT may block, with 0 for ever. None for any other command.
+  std::optional<Millis> waitTimeout() const;
+
   /// As one would type it in redis-cli.
   std::string text() const;
   /// The same, with an ellipsis for a script's body.

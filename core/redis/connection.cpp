@@ -82,13 +82,23 @@ Reply Connection::require(const Command& command) {
   return accepted(command, ask(command));
 }
 
-std::vector<Reply> Connection::requireAll(std::span<const Command> commands) {
+std::vector<Reply> Connection::askAll(std::span<const Command> commands) {
   std::string bytes;
   for (const Command& command : commands) bytes += command.wire();
   write(bytes);
   std::vector<Reply> replies;
   replies.reserve(commands.size());
   while (replies.size() < commands.size()) replies.push_back(receive());
+  return replies;
+}
+
+bool Connection::awaitInput(Millis time) {
+  pollfd readable{context_->fd, POLLIN, 0};
+  return poll(&readable, 1, static_cast<int>(std::min<Millis::rep>(time.count(), INT32_MAX))) > 0;
+}
+
+std::vector<Reply> Connection::requireAll(std::span<const Command> commands) {
+  std::vector<Reply> replies = askAll(commands);
   for (std::size_t index = 0; index < replies.size(); ++index) {
     replies[index] = accepted(commands[index], std::move(replies[index]));
   }

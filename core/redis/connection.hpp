@@ -26,7 +26,11 @@ class Connection {
   Reply require(const Command& command);
   /// Sends the commands in one go. An error reply throws.
   std::vector<Reply> requireAll(std::span<const Command> commands);
+  /// The same, where an error reply is returned like any other.
+  std::vector<Reply> askAll(std::span<const Command> commands);
 
+  /// False if nothing has come from the server within that time.
+  bool awaitInput(Millis time);
   void send(const Command& command) { write(command.wire()); }
   Reply receive();
   /// Whatever the server has pushed so far, without waiting.

@@ -13,7 +13,7 @@ local readers = {
   hash = function(key) return redis.call('HGETALL', key) end,
   list = function(key) return redis.call('LRANGE', key, 0, -1) end,
   zset = function(key) return redis.call('ZRANGE', key, 0, -1, 'WITHSCORES') end,
-  set = function(key) local all = redis.call('SMEMBERS', key) table.sort(all) return all end}
+  set = function(key) return redis.call('SMEMBERS', key) end}
 if redis.call('DBSIZE') > 10000 then return redis.error_reply('more than 10,000 keys') end
 local keys = {}
 for _, key in ipairs(redis.call('SCAN', 0, 'COUNT', 100000)[2]) do
@@ -24,27 +24,96 @@ for _, key in ipairs(redis.call('SCAN', 0, 'COUNT', 100000)[2]) do
 end
 return keys)";
 
+bool hasPairs(const KeyState& key) {
+  return key.type == "hash" || key.type == "zset";
+}
+
+bool isCollection(const KeyState& key) {
+  return hasPairs(key) || key.type == "list" || key.type == "set";
+}
+
 }  // namespace
 
 const KeyState* findKey(const Keyspace& keys, std::string_view name) {
-  const auto found = std::ranges::find(keys, name, &KeyState::name);
-  return found == keys.end() ? nullptr : &*found;
+  const auto found = std::ranges::lower_bound(keys, name, std::less(), &KeyState::name);
+  return found == keys.end() || found->name != name ? nullptr : &*found;
+}
+
+Members membersOf(const KeyState& key) {
+  if (!isCollection(key)) return {{"", joined(key.items, " ")}};
+  Members members;
+  const std::size_t width = hasPairs(key) ? 2 : 1;
+  for (std::size_t at = 0; at + width <= key.items.size(); at += width)
+    members.emplace_back(key.items[at], width == 2 ? key.items[at + 1] : "");
+  return members;
+}
+
+void keepMembers(Keyspace& keys,
+                 const std::function<bool(const std::string&, Members::value_type&)>& keep) {
+  for (KeyState& key : keys) {
+    Members members = membersOf(key);
+    key.items.clear();
+    for (auto& member : members) {
+      if (!keep(key.name, member)) continue;
+      if (isCollection(key)) key.items.push_back(member.first);
+      if (!isCollection(key) || hasPairs(key)) key.items.push_back(member.second);
+    }
+  }
+  std::erase_if(keys, [](const KeyState& key) { return key.items.empty(); });
+}
+
+bool hasTtl(const Keyspace& keys) {
+  return std::ranges::any_of(keys, [](const KeyState& key) { return key.ttl.has_value(); });
+}
+
+std::vector<KeyEdit> editsBetween(const Keyspace& before, const Keyspace& after) {
+  std::vector<KeyEdit> edits;
+  for (const KeyState& key : before) {
+    if (findKey(after, key.name) == nullptr) edits.push_back({key, std::nullopt});
+  }
+  for (const KeyState& key : after) {
+    const KeyState* old = findKey(before, key.name);
+    if (old == nullptr) {
+      edits.push_back({std::nullopt, key});
+    } else if (*old != key) {
+      edits.push_back({*old, key});
+    }
+  }
+  return edits;
+}
+
+std::size_t bytesOf(const Keyspace& keys) {
+  std::size_t bytes = keys.capacity() * sizeof(KeyState);
+  for (const KeyState& key : keys) {
+    bytes += key.name.size() + (key.items.capacity() + 1) * sizeof(std::string);
+    for (const std::string& item : key.items) bytes += item.size();
+  }
+  return bytes;
+}
+
+Command keyspaceQuery() {
+  return Command("EVAL", keyspaceScript, 0);
 }
 
 Keyspace readKeyspace(Connection& admin) {
+  return keyspaceFrom(admin.require(keyspaceQuery()));
+}
+
+Keyspace keyspaceFrom(Reply reply) {
   Keyspace keys;
-  for (Reply& entry : admin.require(Command("EVAL", keyspaceScript, 0)).items) {
+  for (Reply& entry : reply.items) {
     KeyState key{std::move(entry.items[0].text), std::move(entry.items[1].text)};
     if (const Millis ttl{entry.items[2].number()}; ttl.count() >= 0 && ttl <= longestTtl)
       key.ttl = ttl;
     for (Reply& item : entry.items[3].items) key.items.push_back(std::move(item.text));
+    if (key.type == "set") std::ranges::sort(key.items);
     keys.push_back(std::move(key));
   }
   std::ranges::sort(keys, {}, &KeyState::name);
   return keys;
 }
 
-void appendRestoration(const Keyspace& keys, std::vector<Command>& commands) {
+void appendRestoration(const Keyspace& keys, Millis longer, std::vector<Command>& commands) {
   const std::map<std::string_view, std::string> writers{
       {"string", "SET"}, {"hash", "HSET"}, {"list", "RPUSH"}, {"set", "SADD"}, {"zset", "ZADD"}};
   for (const KeyState& key : keys) {
@@ -54,7 +123,7 @@ void appendRestoration(const Keyspace& keys, std::vector<Command>& commands) {
       std::swap(words[member], words[member + 1]);
     }
     commands.push_back(Command::fromWords(words));
-    if (key.ttl) commands.emplace_back("PEXPIRE", key.name, *key.ttl);
+    if (key.ttl) commands.emplace_back("PEXPIRE", key.name, *key.ttl + longer);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct KeyState {
   std::string type;
   Names items;  ///< A string's value, a list's or set's members, or a hash's or zset's pairs.
   std::optional<Millis> ttl;
+  /// While Check works out a move, which of its timers counts `ttl` down; 0 for a new one.
+  std::uint8_t timer = 0;
 
   std::string valueText() const { return printable(joined(items, " ")); }
   bool operator==(const KeyState&) const = default;
@@ -27,10 +30,38 @@ using Keyspace = std::vector<KeyState>;
 
 const KeyState* findKey(const Keyspace& keys, std::string_view name);
 
+/// The parts of a key that different workers may have written, each with its value: a hash's
+/// fields, or the members of a list or a set. A string is one member, with an empty name.
+using Members = std::vector<std::pair<std::string, std::string>>;
+Members membersOf(const KeyState& key);
+/// Keeps the members for which `keep(key's name, member)` is true, as that leaves them. A key with
+/// no members does not exist.
+void keepMembers(Keyspace& keys,
+                 const std::function<bool(const std::string&, Members::value_type&)>& keep);
+
+bool hasTtl(const Keyspace& keys);
+
+/// A key that has come, changed or gone.
+struct KeyEdit {
+  std::optional<KeyState> before;
+  std::optional<KeyState> after;
+
+  const std::string& name() const { return (after ? after : before).value().name; }
+};
+std::vector<KeyEdit> editsBetween(const Keyspace& before, const Keyspace& after);
+
+/// About how much memory they take here.
+std::size_t bytesOf(const Keyspace& keys);
+
+/// `readKeyspace` in two halves, for a pipeline.
+Command keyspaceQuery();
+Keyspace keyspaceFrom(Reply reply);
+
 /// Reads one of the lab's own servers. Touching each key makes Redis expire those that are due.
 Keyspace readKeyspace(Connection& admin);
 
-/// The commands that bring these keys about on a server that has none of them.
-void appendRestoration(const Keyspace& keys, std::vector<Command>& commands);
+/// The commands that bring these keys about on a server that has none of them, each to live
+/// `longer` than its TTL.
+void appendRestoration(const Keyspace& keys, Millis longer, std::vector<Command>& commands);
 
 }  // namespace locklab

@@ -19,7 +19,8 @@ namespace fs = std::filesystem;
 constexpr std::string_view workerRights =
     "~* &* -@all +@string +@hash +@list +@set +@sortedset +@bitmap +@transaction "
     "+del +unlink +exists +type +rename +renamenx +persist +ttl +pttl +expire +pexpire +expireat "
-    "+pexpireat +expiretime +pexpiretime +eval +time +ping +echo +publish -@blocking -@dangerous";
+    "+pexpireat +expiretime +pexpiretime +eval +time +ping +echo +publish +spublish -@blocking "
+    "-@dangerous";
 
 fs::path locateServer(const ServerProgram& program) {
   const auto runnable = [](const fs::path& path) {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "code/workload.hpp"
-#include "step/rules.hpp"
+#include "step/objections.hpp"
 
 namespace locklab {
 namespace {
@@ -34,7 +34,7 @@ bool RunWatch::reached(const Run& run) {
   catchUp(run);
   const WorkerView& view = run.scene[worker_];
   return watch_.passed() ||
-         (run.scene.isReady(worker_) && watch_.standsBefore(view.phase, view.next.get()));
+         (run.scene.isReady(worker_) && watch_.standsBefore(view.phase(), view.front().next.get()));
 }
 
 Following::Following(Directive directive, const Run& run)
@@ -67,27 +67,27 @@ std::optional<Move> Following::nextForWorker(const Run& run) {
   }
   const WorkerView& view = scene[step.worker];
   const bool toPoint = directive_.kind == Directive::Kind::runUntil;
-  const bool done = view.ended() || view.activity == Activity::lingering;
+  const bool done = view.ended() || view.activity() == Activity::lingering;
   if (toPoint ? watch_.reached(run) : done) return std::nullopt;
   if (done) return fallShort(nameOf(step.worker) + " ended without getting there");
   // The point may lie between its arrival and its first command.
-  if (toPoint && view.activity == Activity::absent &&
+  if (toPoint && view.activity() == Activity::absent &&
       directive_.point.side == Point::Side::before &&
       (directive_.point.phase.value_or(Phase::acquire) == Phase::acquire ||
        !run.settings.workload->version.usesLock)) {
     return Move{MoveKind::arrive, step.worker};
   }
   if (isAllowed(step, scene)) return step;
-  if (view.stalled && !view.resumesAt) return fallShort(objectionTo(step, scene));
+  if (view.status.stalled && !view.resumesAt) return fallShort(objectionTo(step, scene));
   if (const auto other = stepOfAnyReady(scene)) return other;
-  return scene.nextTimer() && !scene.onlyWatchdogsRemain() ? Move{MoveKind::advance}
-                                                           : fallShort(objectionTo(step, scene));
+  return scene.nextStop() && !scene.onlyBackgroundRemains() ? Move{MoveKind::advance}
+                                                            : fallShort(objectionTo(step, scene));
 }
 
 std::optional<Move> Following::nextWhileWaiting(const Run& run) {
   const Scene& scene = run.scene;
   if (scene.over) return fallShort("the run is over");
-  const auto timer = scene.nextTimer();
+  const auto timer = scene.nextStop();
   if (directive_.kind == Directive::Kind::wait) {
     if (scene.now >= deadline_) return std::nullopt;
     const bool timerFirst = timer && *timer <= deadline_;
@@ -99,7 +99,7 @@ std::optional<Move> Following::nextWhileWaiting(const Run& run) {
     const Event& event = run.events[seen_];
     if (event.kind == EventKind::keyExpired && holdsLocks(event.keyServer())) return std::nullopt;
   }
-  if (scene.onlyWatchdogsRemain()) return fallShort("a watchdog keeps renewing it");
+  if (scene.onlyBackgroundRemains()) return fallShort("a watchdog keeps renewing it");
   if (std::ranges::none_of(scene.keys, [&](const KeyView& key) {
         return key.deadline && !scene.conditions[key.server].down;
       })) {

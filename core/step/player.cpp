@@ -6,7 +6,7 @@
 #include <list>
 
 #include "step/following.hpp"
-#include "step/rules.hpp"
+#include "step/objections.hpp"
 
 namespace locklab {
 namespace {
@@ -61,7 +61,7 @@ class Player {
     const Scene& scene = session_->run().scene;
     if (move.kind != MoveKind::advance || timed_.empty()) return move;
     const Instant target = move.duration.count() > 0 ? scene.now + move.duration
-                                                     : scene.nextTimer().value_or(scene.now);
+                                                     : scene.nextStop().value_or(scene.now);
     if (timed_.begin()->first < target)
       move.duration = timed_.begin()->first - wholeMillis(scene.now);
     return move;
@@ -81,7 +81,7 @@ class Player {
 
   /// A point may lie between a worker's arrival and its first command.
   bool awaitsFaultOnArrival(WorkerId worker) const {
-    return session_->run().scene[worker].activity == Activity::absent &&
+    return session_->run().scene[worker].activity() == Activity::absent &&
            std::ranges::any_of(pending_,
                                [&](const Pending& each) { return each.fault.worker == worker; });
   }
@@ -102,7 +102,7 @@ class Player {
     if (!run.scene.isReady(worker)) return false;
     auto spared = spared_.at(indexOf(worker));
     const auto fault =
-        spared ? std::nullopt : randomFault(run.settings, worker, run.scene[worker].phase, dice_);
+        spared ? std::nullopt : randomFault(run.settings, worker, run.scene[worker].phase(), dice_);
     spared = fault && fault->kind == MoveKind::stall;
     if (fault) session_->play(*fault);
     return fault.has_value();

@@ -12,6 +12,8 @@ namespace locklab {
 struct Expectation {
   InvariantSet violated;
   InvariantSet unsettled;  ///< Real threads may or may not break these, or leave them unknown.
+  /// All that Check can break within the scenario's budget, where that is not just `violated`.
+  std::optional<InvariantSet> breakable;
   std::map<std::string, std::int64_t> totals;
 };
 
@@ -19,51 +21,6 @@ struct Expectation {
 struct Challenge {
   std::string goal;
   InvariantId target = InvariantId::mutualExclusion;
-};
-
-/// How many faults a schedule may have.
-struct FaultBudget {
-  int stalls = 1;
-  int crashes = 1;
-  int errors = 0;
-  // Of the lock's servers.
-  int restarts = 0;
-  int evictions = 0;
-  int clockJumps = 0;
-  int lostReplies = 0;
-  int failovers = 0;
-
-  int ofServers() const { return restarts + evictions + clockJumps + lostReplies + failovers; }
-  /// What a move is charged to; null if it is no fault that a budget counts.
-  int* allowanceFor(MoveKind kind) {
-    constexpr std::array<std::pair<MoveKind, int FaultBudget::*>, 8> charges{
-        {{MoveKind::stall, &FaultBudget::stalls},
-         {MoveKind::crash, &FaultBudget::crashes},
-         {MoveKind::fail, &FaultBudget::errors},
-         {MoveKind::restart, &FaultBudget::restarts},
-         {MoveKind::fill, &FaultBudget::evictions},
-         {MoveKind::jump, &FaultBudget::clockJumps},
-         {MoveKind::loseReply, &FaultBudget::lostReplies},
-         {MoveKind::failOver, &FaultBudget::failovers}}};
-    const auto* const found =
-        std::ranges::find(charges, kind, &std::pair<MoveKind, int FaultBudget::*>::first);
-    return found == charges.end() ? nullptr : &(this->*found->second);
-  }
-  /// Whether it covers a move. A snapshot or a cut link is free while the fault that needs it is
-  /// left.
-  bool covers(const Move& move) const {
-    FaultBudget copy = *this;
-    if (const int* allowance = copy.allowanceFor(move.kind)) {
-      return *allowance > 0 && (move.kind != MoveKind::restart || move.duration.count() == 0) &&
-             move.duration.count() >= 0;
-    }
-    if (move.kind == MoveKind::snapshot) return restarts > 0;
-    if (move.kind == MoveKind::cutReplica) return failovers > 0;
-    return !move.strikesServers() || move.kind == MoveKind::mendReplica;
-  }
-  void charge(const Move& move) {
-    if (int* allowance = allowanceFor(move.kind)) --*allowance;
-  }
 };
 
 struct Scenario {

@@ -4,9 +4,9 @@ namespace locklab {
 
 Move idleMove(const Scene& scene) {
   for (const WorkerId worker : scene.workerIds()) {
-    if (scene[worker].stalled && !scene[worker].resumesAt) return {MoveKind::resume, worker};
+    if (scene[worker].status.stalled && !scene[worker].resumesAt) return {MoveKind::resume, worker};
   }
-  return {scene.nextTimer() && !scene.onlyWatchdogsRemain() ? MoveKind::advance : MoveKind::end};
+  return {scene.nextStop() && !scene.onlyBackgroundRemains() ? MoveKind::advance : MoveKind::end};
 }
 
 std::optional<Move> TakingTurns::next(const Run& run) {
@@ -15,7 +15,7 @@ std::optional<Move> TakingTurns::next(const Run& run) {
   const int previous = run.moves.empty() ? -1 : indexOf(run.moves.back().move.worker);
   for (std::size_t turn = 1; turn <= scene.workers.size(); ++turn) {
     const WorkerId worker = workerAt((previous + turn) % scene.workers.size());
-    if (scene[worker].activity == Activity::absent || scene.isReady(worker)) {
+    if (scene[worker].activity() == Activity::absent || scene.isReady(worker)) {
       return Move{MoveKind::step, worker};
     }
   }
@@ -29,9 +29,10 @@ std::optional<Move> ByChance::next(const Run& run) {
   std::optional<Move> arrival;
   for (const WorkerId worker : scene.workerIds()) {
     if (scene.isReady(worker)) choices.push_back({MoveKind::step, worker});
-    if (!arrival && scene[worker].activity == Activity::absent) arrival = {MoveKind::step, worker};
+    if (!arrival && scene[worker].activity() == Activity::absent)
+      arrival = {MoveKind::step, worker};
   }
-  if (choices.empty() && (!arrival || (scene.nextTimer() && !scene.onlyWatchdogsRemain())))
+  if (choices.empty() && (!arrival || (scene.nextStop() && !scene.onlyBackgroundRemains())))
     choices.push_back(idleMove(scene));
   if (arrival) choices.push_back(*arrival);
   return choices[dice_.below(choices.size())];

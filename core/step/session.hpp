@@ -1,19 +1,16 @@
 #pragma once
 
 #include "judge/run.hpp"
-#include "step/lab.hpp"
-#include "workloads/errands.hpp"
+#include "step/real_servers.hpp"
 
 namespace locklab {
 
 /// Runs the workers one move at a time on a lab, which it has to itself while it is in use.
-class Session {
+class Session : private LabState {
  public:
   static constexpr std::size_t mostMoves = 2'000'000;
 
   Session(Lab& lab, const Settings& settings);
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
 
   /// Throws InputError for a move that the rules forbid, and then nothing has changed.
   void play(const Move& move, int beat = -1);
@@ -27,27 +24,30 @@ class Session {
   Point resolved(const Point& point);
 
  private:
+  void begin();
   void restart();
-  void arrive(Worker& worker);
-  void step(Worker& worker, bool losesReply);
-  void suffer(const Move& fault);
-  void wakeIfDue(Worker& worker);
   void advance(Millis duration);
-  void end();
-  /// Records what the worker did up to its next wait.
-  void settle(Worker& worker, bool afterWatchdog = false);
-  void recordKeyChanges(const Event& cause);
-  void recordKeyChanges(ServerId server, const Event& cause);
-  void record(Event event);
-  ErrandContext errand();
 
-  Lab* lab_;
+  void start(WorkerId worker) override;
+  Process& process(WorkerId worker) override { return workers_[indexOf(worker)]; }
+  const WorkerStatus& status(WorkerId worker) const override { return run_.scene[worker].status; }
+  const JudgeState& judgeState() const override { return run_.scene.judgeState; }
+  void record(Event event) override;
+  bool isDue(WorkerId worker, TaskId task) const override;
+  Millis unixTime() override { return LabClock::epoch + servers_.clock(); }
+  void startTimer(WorkerId worker, Millis duration) override;
+  bool stopTimer(WorkerId worker) override;
+
   Settings settings_;
-  Millis now_{};
+  RealServers servers_;
+  Oracle oracle_;
+  OracleProbe probe_;
+  LockWatch watch_;
+  Engine engine_;
   std::optional<RoundShape> shape_;
   Run run_;
   std::deque<Worker> workers_;
-  std::array<Keyspace, serverCount> keys_;
+  std::vector<Millis> timerEnds_;
 };
 
 }  // namespace locklab

@@ -40,9 +40,8 @@ std::map<WorkerId, std::vector<Fate>> fatesOf(const Run& run, bool sameWorkload)
     // Versions of a workload differ in whether they lock at all, so there only outcomes count.
     const bool ofLock = event.kind == EventKind::entered || event.kind == EventKind::gaveUp;
     if ((ofLock && sameWorkload) || event.kind == EventKind::refused ||
-        event.kind == EventKind::acknowledged ||
-        (event.fact != nullptr && event.fact->endsRequest)) {
-      fates[event.worker].push_back({{static_cast<int>(event.kind), event.fact}, event.step});
+        (event.fact() != nullptr && event.fact()->endsRequest)) {
+      fates[event.worker].push_back({{static_cast<int>(event.kind), event.fact()}, event.step});
     }
   }
   return fates;
@@ -53,7 +52,7 @@ std::string accountOf(const Run& run, std::size_t move) {
   const auto broken = run.violationsIn(run.eventsAfter(move), run.eventsAfter(move + 1));
   const bool toldByNarration = broken.empty() || broken[0].invariant == InvariantId::noMisDelete;
   std::string text = toldByNarration
-                         ? narrate(run, move, run.sceneAfter(run.eventsAfter(move)).ledger)
+                         ? narrate(run, move, run.sceneAfter(run.eventsAfter(move)).judgeState)
                          : explain(run.events, broken[0]).headline;
   if (run.moves[move].move.kind == MoveKind::end && broken.empty())
     text = run.settings.workload->family.countsUp ? "the lock is free at the end."

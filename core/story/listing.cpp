@@ -43,7 +43,7 @@ Listing Listing::ofDifference(const Settings& settings) {
 
 // A coroutine does nothing until it is awaited, so each can be made just to ask where it is from.
 Listing::Listing(const Settings& settings, WorkerId worker, bool withWork) {
-  Worker model(settings, personaOf(settings, worker, {}));
+  Worker model(settings, identityOf(settings, worker, {}));
   const auto program = settings.workload->programFor(model);
   const auto lock = lockNamed(model, lockKeyName);
   const bool usesLock = settings.workload->version.usesLock;

@@ -46,7 +46,17 @@ std::string capitalized(std::string text) {
   return text;
 }
 
-std::string narrateFault(const MoveEvents& events, const Ledger& before) {
+/// "A deletes B's lock.", or empty if the move took no hold.
+std::string narrateHoldLoss(const MoveEvents& events) {
+  const Event* taken = events.find(EventKind::holdTaken);
+  if (taken == nullptr) return {};
+  const auto& loss = taken->as<HoldLoss>();
+  constexpr std::array verbs{"deletes", "overwrites", "shortens"};
+  return fmt::format("{} {} {}'s lock.", nameOf(taken->worker), nameIn(verbs, loss.how),
+                     nameOf(loss.owner));
+}
+
+std::string narrateFault(const MoveEvents& events, const JudgeState& before) {
   const Event& fault = *events.begin();
   Names losses;
   for (const Event& event : events) {
@@ -57,7 +67,7 @@ std::string narrateFault(const MoveEvents& events, const Ledger& before) {
     if (event.kind == EventKind::keyLost)
       losses.push_back(owner == WorkerId::nobody ? describe(event)
                                                  : nameOf(owner) + "'s key is gone");
-    if (isNew && fault.moveKind != MoveKind::jump && event.key->name == lockKeyName)
+    if (isNew && fault.as<Move>().kind != MoveKind::jump && event.key().name == lockKeyName)
       losses.emplace_back("an old lock is back");
   }
   if (losses.size() > 2) losses = {counted(std::ssize(losses), "key") + " are gone"};
@@ -72,12 +82,11 @@ std::string narrateAcquire(const std::string& who, const MoveEvents& events, con
     return answered(who, sent) +
            (sent.oneOfSeveral ? ". It has a majority, and so the lock." : ": it has the lock.");
   }
-  if (sent.reply.ok() && !sent.replyLost && events.has(EventKind::poised) &&
-      events.find(EventKind::poised)->phase == Phase::work)
-    return answered(who, sent) + ": it has the lock once more.";
+  if (events.has(EventKind::won)) return answered(who, sent) + ": it has the lock once more.";
   if (events.has(EventKind::gaveUp)) return answered(who, sent) + ": it gives up.";
   if (const Event* slept = events.find(EventKind::slept)) {
-    return fmt::format("{}: it will try again in {} ms.", answered(who, sent), slept->amount);
+    return fmt::format("{}: it will try again in {} ms.", answered(who, sent),
+                       slept->as<Millis>().count());
   }
   return answered(who, sent) + ".";
 }
@@ -87,7 +96,7 @@ std::string notesOf(WorkerId worker, const MoveEvents& events) {
   Names phrases;
   for (const Event& event : events) {
     if (event.kind == EventKind::noted && event.worker == worker)
-      phrases.push_back(describe(event));
+      phrases.push_back(phraseOf(event.as<Note>()));
   }
   return phrases.empty() ? "" : fmt::format("{} {}.", nameOf(worker), joined(phrases, ", and "));
 }
@@ -96,18 +105,17 @@ std::string narrateWork(const std::string& who, const MoveEvents& events, const 
   if (events.has(EventKind::refused)) {
     return fmt::format("The store refuses {}'s write: it has seen a higher fence number.", who);
   }
-  if (const Event* written = events.find(EventKind::acknowledged)) {
-    return fmt::format("{} writes {} to the counter.", who, grouped(written->amount));
-  }
   if (const Event* noted = events.find(EventKind::noted)) return notesOf(noted->worker, events);
   if (sent.label != "read") return answered(who, sent) + ".";
   const Event* slept = events.find(EventKind::slept);
-  return fmt::format("{} reads {} from the counter{}.", who, grouped(sent.reply.number()),
-                     slept != nullptr ? fmt::format(" and works for {} ms", slept->amount) : "");
+  return fmt::format(
+      "{} reads {} from the counter{}.", who, grouped(sent.reply.number()),
+      slept != nullptr ? fmt::format(" and works for {} ms", slept->as<Millis>().count()) : "");
 }
 
 std::string narrateRelease(const std::string& who, const MoveEvents& events, const Exchange& sent,
-                           const Ledger& before) {
+                           const JudgeState& before) {
+  if (std::string loss = narrateHoldLoss(events); !loss.empty()) return loss;
   for (const Event& event : events) {
     if (event.kind != EventKind::keyRemoved) continue;
     const WorkerId owner = before.ownerOf(event);
@@ -115,13 +123,12 @@ std::string narrateRelease(const std::string& who, const MoveEvents& events, con
     if (owner == event.worker)
       return who + (sent.oneOfSeveral ? " deletes its key on " + nameOf(sent.server) + "."
                                       : " deletes its own lock.");
-    if (owner != WorkerId::nobody) return fmt::format("{} deletes {}'s lock.", who, nameOf(owner));
   }
   const bool last = std::ranges::any_of(events, [](const Event& event) {
     return event.kind == EventKind::finished || event.phase != Phase::release;
   });
-  const bool nothing =
-      last && !sent.replyLost && !sent.oneOfSeveral && !events.has(EventKind::keyRemoved);
+  const bool nothing = last && !sent.replyLost && !sent.oneOfSeveral &&
+                       !events.has(EventKind::keyRemoved) && !events.has(EventKind::keyChanged);
   return answered(who, sent) + (nothing ? ": it deletes nothing." : ".");
 }
 
@@ -133,9 +140,10 @@ std::string narrateRenewal(const std::string& who, const Exchange& sent) {
                     : "'s watchdog finds that the lock is no longer its own, and stops.");
 }
 
-std::string narrateStep(const std::string& who, const MoveEvents& events, const Ledger& before) {
+std::string narrateStep(const std::string& who, const MoveEvents& events,
+                        const JudgeState& before) {
   if (const Event* command = events.find(EventKind::command)) {
-    const Exchange& sent = *command->exchange;
+    const Exchange& sent = *command->exchange();
     if (command->phase == Phase::acquire) return narrateAcquire(who, events, sent);
     if (command->phase == Phase::renew) return narrateRenewal(who, sent);
     if (command->phase == Phase::release) return narrateRelease(who, events, sent, before);
@@ -146,7 +154,7 @@ std::string narrateStep(const std::string& who, const MoveEvents& events, const 
     if (event.isAction()) return fmt::format("{} {}.", who, describe(event));
   }
   if (const Event* waits = events.find(EventKind::awaitsMutex)) {
-    const WorkerId holder = before.mutexHolder(static_cast<int>(waits->amount));
+    const WorkerId holder = before.mutexHolder(waits->as<Host>().number);
     if (holder != WorkerId::nobody) {
       return fmt::format("{} arrives and waits: {} holds its host's mutex.", who, nameOf(holder));
     }
@@ -155,12 +163,13 @@ std::string narrateStep(const std::string& who, const MoveEvents& events, const 
   if (const Event* slept = events.find(EventKind::slept);
       slept != nullptr && !events.has(EventKind::entered)) {
     return fmt::format("{} arrives, and {} for {} ms.", who,
-                       slept->phase == Phase::work ? "works" : "sleeps", grouped(slept->amount));
+                       slept->phase == Phase::work ? "works" : "sleeps",
+                       grouped(slept->as<Millis>().count()));
   }
   return who + (events.has(EventKind::entered) ? " arrives and walks in." : " arrives.");
 }
 
-Names expiriesIn(const MoveEvents& events, const Ledger& before) {
+Names expiriesIn(const MoveEvents& events, const JudgeState& before) {
   Names leases;
   Names keys;
   for (const Event& event : events) {
@@ -178,11 +187,11 @@ Names expiriesIn(const MoveEvents& events, const Ledger& before) {
   return leases;
 }
 
-std::string narrateAdvance(const MoveEvents& events, const Ledger& before) {
+std::string narrateAdvance(const MoveEvents& events, const JudgeState& before) {
   Names happenings = expiriesIn(events, before);
   Names woken;
   for (const Event& event : events) {
-    if (event.phase == Phase::renew) {
+    if (event.task != TaskId::main) {
       happenings.push_back(nameOf(event.worker) + "'s watchdog is due");
     } else if (event.worker != WorkerId::nobody &&
                (woken.empty() || woken.back() != nameOf(event.worker))) {
@@ -204,11 +213,11 @@ std::string narrateAdvance(const MoveEvents& events, const Ledger& before) {
 
 }  // namespace
 
-std::string narrate(const Run& run, std::size_t move, const Ledger& before) {
+std::string narrate(const Run& run, std::size_t move, const JudgeState& before) {
   const MoveEvents events(run, move);
   const Move& played = run.moves[move].move;
   const std::string who = nameOf(played.worker);
-  if (played.strikesServers()) return narrateFault(events, before);
+  if (played.isServerFault()) return narrateFault(events, before);
   switch (played.kind) {
     case MoveKind::step:
     case MoveKind::loseReply:
@@ -235,7 +244,7 @@ std::string totalsSentence(const Run& run) {
   add(totals.refused, "write was refused", "writes were refused");
   add(totals.failed, "hit an error", "hit an error");
   add(totals.crashed, "crashed", "crashed");
-  return workload.account(run.settings, run.scene.tally) +
+  return workload.account(run.settings, run.scene.factCounts) +
          (parts.empty() ? "" : " " + joined(parts, "; ") + ".");
 }
 

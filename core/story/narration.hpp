@@ -5,8 +5,8 @@
 namespace locklab {
 
 /// What one move did, in a sentence or two made from its events alone.
-/// `before` is the ledger as the move found it.
-std::string narrate(const Run& run, std::size_t move, const Ledger& before);
+/// `before` is the judge's state as the move found it.
+std::string narrate(const Run& run, std::size_t move, const JudgeState& before);
 
 /// "The counter is 2 after 3 acknowledged writes. The lock was won 3 times; 1 gave up."
 std::string totalsSentence(const Run& run);

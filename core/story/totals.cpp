@@ -67,7 +67,7 @@ class TableMaker {
 
  private:
   static std::vector<Measure> ownMeasures(const Run& run) {
-    return run.settings.workload->measure(run.settings, run.scene.tally);
+    return run.settings.workload->measure(run.settings, run.scene.factCounts);
   }
 
   std::span<const Run> runs_;
@@ -94,8 +94,10 @@ std::vector<TotalsRow> totalsTable(std::span<const Run> runs) {
       runs, [](const Run& run) { return run.settings.workload->version.usesLock; });
   TableMaker table(runs);
   if (countsUp) {
-    table.add("counter / acknowledged", [](const Run& run) {
-      return grouped(run.scene.ledger.counter) + " / " + grouped(run.scene.ledger.acknowledged);
+    const Gauge& gauge = runs.front().settings.workload->family.gauge;
+    table.add(fmt::format("{} / {}", gauge.valueName, gauge.boundName), [](const Run& run) {
+      const Reading reading = run.settings.workload->read(run.settings, run.scene.factCounts);
+      return grouped(reading.value) + " / " + grouped(reading.bound);
     });
   }
   table.addInvariants();

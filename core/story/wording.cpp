@@ -16,60 +16,57 @@ std::string replyText(const Reply& reply) {
 }
 
 std::string describeFault(const Move& fault) {
-  // In the order of MoveKind, from `stop`: {0} is the server.
-  constexpr std::array phrases{"{0} is killed",
-                               "{0} starts again{1}",
-                               "{0} is killed and restarts{1}",
-                               "{0} saves a snapshot",
-                               "{0} runs short of memory",
-                               "the clock of {0} jumps {2}",
-                               "is cut off from {0}",
-                               "can reach {0} again",
-                               "{0} no longer lets workers run scripts",
-                               "{0} lets workers run scripts again",
-                               "the link to the replica is cut",
-                               "the replica is linked again",
-                               "the primary is killed, for a replica to take over",
-                               "the lock's slot starts to move to another primary",
-                               "the slot has moved"};
   const auto ms = fault.duration.count();
-  return fmt::format(fmt::runtime(phrases.at(static_cast<std::size_t>(fault.kind) -
-                                             static_cast<std::size_t>(MoveKind::stop))),
-                     nameOf(fault.server), ms > 0 ? ", without the last second of its file" : "",
+  return fmt::format(fmt::runtime(traitsOf(fault.kind).effect), nameOf(fault.server),
+                     ms > 0 ? ", without the last second of its file" : "",
                      fmt::format("{} ms {}", grouped(std::abs(ms)), ms < 0 ? "back" : "ahead"));
 }
 
 /// "the key 'lock'", with its server where there are several.
 std::string keyPhrase(const Event& event) {
-  return fmt::format("the key '{}'{}", printable(event.key->name),
+  return fmt::format("the key '{}'{}", printable(event.key().name),
                      event.keyServer() > ServerId::store ? " on " + nameOf(event.keyServer()) : "");
+}
+
+std::string describeNode(const KeyState& node) {
+  return fmt::format("{} is {}{}", printable(node.name), printable(node.type),
+                     node.items.empty() ? "" : ": " + printable(joined(node.items, "; ")));
+}
+
+std::string describeProbe(const Probe& probe) {
+  if (probe.when == Probe::When::atRest)
+    return "nobody uses the lock, but a fresh worker cannot acquire";
+  if (probe.when == Probe::When::whileTrying)
+    return "a fresh worker that keeps trying never acquires";
+  return probe.admitted ? "a fresh worker can acquire" : "a fresh worker cannot acquire";
 }
 
 std::string whyWaiting(WorkerId worker, const Scene& scene) {
   const WorkerView& view = scene[worker];
-  if (view.stalled) {
+  if (view.status.stalled) {
     return view.resumesAt ? "frozen until " + timeText(*view.resumesAt) : "frozen until resumed";
   }
-  if (view.activity == Activity::lingering)
-    return view.renewsAt ? "it renews at " + timeText(*view.renewsAt) : "";
-  if (view.activity == Activity::sleeping) {
-    if (view.phase == Phase::acquire) return "tries again at " + timeText(view.wakesAt);
-    return (view.phase == Phase::work ? "works until " : "sleeps until ") + timeText(view.wakesAt);
+  if (view.activity() == Activity::lingering)
+    return "it renews at " + timeText(view.tasks.back().wakesAt);
+  if (view.activity() == Activity::sleeping) {
+    if (view.phase() == Phase::acquire) return "tries again at " + timeText(view.front().wakesAt);
+    return (view.phase() == Phase::work ? "works until " : "sleeps until ") +
+           timeText(view.front().wakesAt);
   }
   if (const WorkerId blocker = scene.blockerOf(worker); blocker != WorkerId::nobody) {
     return nameOf(blocker) + " holds its host's mutex";
   }
-  if (!view.next) return "ready";
-  return "next: " + printable(view.next->name()) +
-         (view.next->oneOfSeveral ? " on " + nameOf(view.next->server) : "");
+  if (!view.front().next) return "ready";
+  return "next: " + printable(view.front().next->name()) +
+         (view.front().next->oneOfSeveral ? " on " + nameOf(view.front().next->server) : "");
 }
 
 StateWords endState(const WorkerView& view) {
   const Totals& totals = view.totals;
-  if (view.activity == Activity::crashed) return {"crashed", "it will clean nothing up"};
-  if (view.lastNote.fact != nullptr && totals.gaveUp + totals.failed == 0)
+  if (view.activity() == Activity::crashed) return {"crashed", "it will clean nothing up"};
+  if (view.lastNote.fact() != nullptr && totals.gaveUp + totals.failed == 0)
     return {"finished", describe(view.lastNote)};
-  if (view.lastNote.fact != nullptr && totals.won > 0)
+  if (view.lastNote.fact() != nullptr && totals.won > 0)
     return {"finished", counted(totals.writes, "request") + " answered"};
   if (totals.gaveUp == 0 && totals.won == 0)
     return {totals.failed > 0 ? "failed" : "finished",
@@ -114,29 +111,35 @@ std::string describeInFull(const Exchange& exchange) {
   return fmt::format("{} → {}", exchange.command.text(), replyText(exchange.reply));
 }
 
+std::string phraseOf(const Note& note) {
+  return fmt::format(fmt::runtime(note.fact->phrase), fmt::arg("id", note.id),
+                     fmt::arg("n", grouped(note.amount)));
+}
+
 std::string describe(const Event& event) {
   switch (event.kind) {
     case EventKind::command:
-      return describeInBrief(*event.exchange);
+      return describeInBrief(*event.exchange());
     case EventKind::arrived:
       return "arrives";
     case EventKind::awaitsMutex:
-      return fmt::format("asks for the mutex of host {}", event.amount + 1);
+      return fmt::format("asks for the mutex of host {}", event.as<Host>().number + 1);
     case EventKind::mutexLocked:
-      return fmt::format("locks the mutex of host {}", event.amount + 1);
+      return fmt::format("locks the mutex of host {}", event.as<Host>().number + 1);
     case EventKind::mutexUnlocked:
-      return fmt::format("unlocks the mutex of host {}", event.amount + 1);
+      return fmt::format("unlocks the mutex of host {}", event.as<Host>().number + 1);
     case EventKind::entered:
       return "is inside";
     case EventKind::noted:
-      return fmt::format(fmt::runtime(event.fact->phrase), fmt::arg("id", event.id),
-                         fmt::arg("n", grouped(event.amount)));
+      return event.fact()->repeatsCommand ? "" : phraseOf(event.as<Note>());
     case EventKind::refused:
       return "is refused by the store";
     case EventKind::gaveUp:
       return "gives up";
     case EventKind::stalled:
-      return event.amount > 0 ? fmt::format("stalls for {} ms", event.amount) : "stalls";
+      return event.as<Millis>() > Millis{}
+                 ? fmt::format("stalls for {} ms", event.as<Millis>().count())
+                 : "stalls";
     case EventKind::resumed:
       return "resumes";
     case EventKind::crashed:
@@ -144,30 +147,27 @@ std::string describe(const Event& event) {
     case EventKind::failed:
       return "hits an error in its work";
     case EventKind::keyExpired:
-      if (event.key->name.starts_with(machineryStem) || event.keyServer() == ServerId::replica)
+      if (event.key().name.starts_with(machineryStem) || event.keyServer() == ServerId::replica)
         return {};
       return keyPhrase(event) + " has expired";
     case EventKind::keyLost:
       return event.keyServer() == ServerId::replica ? "" : keyPhrase(event) + " is lost";
     case EventKind::fault:
-      return describeFault(event.move());
+      return describeFault(event.as<Move>());
     case EventKind::nodeSeen:
-      return fmt::format(
-          "{} is {}{}", printable(event.key->name), printable(event.key->type),
-          event.key->items.empty() ? "" : ": " + printable(joined(event.key->items, "; ")));
+      return describeNode(*event.as<Node>().view);
     case EventKind::clockAdvanced:
-      return fmt::format("the clock advances {} ms", grouped(event.amount));
+      return fmt::format("the clock advances {} ms", grouped(event.as<Millis>().count()));
     case EventKind::probed:
-      return event.amount != 0 ? "a fresh worker can acquire" : "a fresh worker cannot acquire";
-
+      return describeProbe(event.as<Probe>());
     default:
       return {};
   }
 }
 
 std::string tagOf(const Event& action) {
-  if (!action.exchange) return action.kind == EventKind::mutexLocked ? "lock" : "unlock";
-  const Exchange& exchange = *action.exchange;
+  if (!action.exchange()) return action.kind == EventKind::mutexLocked ? "lock" : "unlock";
+  const Exchange& exchange = *action.exchange();
   const auto words = exchange.command.words();
   std::string tag(exchange.name());
   if (exchange.replyLost || exchange.reply.kind == Reply::Kind::silence) return "no reply";
@@ -192,23 +192,23 @@ std::string tagOf(const Event& action) {
 
 StateWords stateOf(WorkerId worker, const Scene& scene) {
   const WorkerView& view = scene[worker];
-  if (view.activity == Activity::absent) return {"not started", "it may arrive at any moment"};
+  if (view.activity() == Activity::absent) return {"not started", "it may arrive at any moment"};
   if (view.ended()) return endState(view);
   std::string state = view.wonThisRound ? "releasing" : "releasing, though it lost";
-  if (view.stalled) {
+  if (view.status.stalled) {
     state = view.inside ? "stalled inside" : "stalled";
-  } else if (view.activity == Activity::lingering) {
+  } else if (view.activity() == Activity::lingering) {
     state = "done, but its watchdog runs";
-  } else if (view.phase == Phase::renew) {
+  } else if (view.phase() == Phase::renew) {
     state = "its watchdog is awake";
   } else if (view.inside) {
     state = "believes it holds the lock";
-  } else if (view.phase == Phase::work) {
+  } else if (view.phase() == Phase::work) {
     state = "serving a request";
-  } else if (view.phase == Phase::idle) {
+  } else if (view.phase() == Phase::idle) {
     state = "idle";
-  } else if (view.phase == Phase::acquire) {
-    const bool waits = view.activity == Activity::sleeping || !scene.isReady(worker);
+  } else if (view.phase() == Phase::acquire) {
+    const bool waits = view.activity() == Activity::sleeping || !scene.isReady(worker);
     state = waits ? "waiting for the lock" : "acquiring";
   }
   return {state, whyWaiting(worker, scene)};
@@ -229,11 +229,11 @@ std::string summaryOf(const Settings& settings) {
       counted(settings.hosts, "host"));
   add(settings.rounds > 1, counted(settings.rounds, "round"));
   add(incrementsOf(settings) > 1, counted(settings.increments, "increment"));
-  for (const Dial* dial : workload.dials()) {
-    const std::string_view name = dial->name;
+  for (const Parameter* parameter : workload.parameters()) {
+    const std::string_view name = parameter->name;
     parts.push_back(name.ends_with("-ms")
-                        ? lasting(name.substr(0, name.size() - 3), Millis{settings[*dial]})
-                        : fmt::format("{} {}", name, grouped(settings[*dial])));
+                        ? lasting(name.substr(0, name.size() - 3), Millis{settings[*parameter]})
+                        : fmt::format("{} {}", name, grouped(settings[*parameter])));
   }
   add(locks, lasting("lease", settings.lease));
   add(true, lasting("work", settings.work));

@@ -8,6 +8,8 @@ namespace locklab {
 /// "SET lock A NX PX 250 → OK", "stalls", without the worker's name. Empty for an event that is
 /// only bookkeeping.
 std::string describe(const Event& event);
+/// "lowers the stock to 1"
+std::string phraseOf(const Note& note);
 
 /// A command and its reply, with a script's name in place of its body.
 std::string describeInBrief(const Exchange& exchange);

@@ -36,9 +36,20 @@ void TimelineData::catchUp() {
     const Event& event = run->events[laidOut_];
     const double at = positionOf(event);
     end = std::max(end, at);
-    ledger_.apply(event);
+    std::vector<std::pair<ServerId, std::string>> rewritten;
+    for (const auto* holds : {&judgeState_.rewrites, &judgeState_.attempts}) {
+      for (const JudgeState::Hold& hold : *holds) {
+        if (hold.worker == event.worker && event.find<LockName>() != nullptr)
+          rewritten.emplace_back(hold.server, hold.key);
+      }
+    }
+    judgeState_.apply(event);
     if (event.worker != WorkerId::nobody) addToLane(event, at);
-    if (event.key && event.kind != EventKind::nodeSeen) followOwner(event, at);
+    if (event.isAboutKey()) followOwner(event, at, {event.keyServer(), event.key().name});
+    // What it wrote over is its own from now on.
+    if (event.kind == EventKind::entered || event.kind == EventKind::won) {
+      for (const auto& key : rewritten) followOwner(event, at, key);
+    }
     if (event.kind == EventKind::fault)
       faults.push_back({at, static_cast<std::uint32_t>(laidOut_)});
     followOverlap(event, at);
@@ -62,7 +73,7 @@ void TimelineData::addToLane(const Event& event, double at) {
   const auto addDot = [&](Sign sign) {
     lane.dots.push_back({at, static_cast<std::uint32_t>(laidOut_), sign});
   };
-  const Exchange* sent = event.kind == EventKind::command ? event.exchange.get() : nullptr;
+  const Exchange* sent = event.kind == EventKind::command ? event.exchange() : nullptr;
   const bool unheard = sent != nullptr && (sent->replyLost || sent->reply.failed() ||
                                            (sent->oneOfSeveral && !sent->reply.ok()));
   if (event.isAction()) addDot(unheard ? Sign::failed : Sign::done);
@@ -101,9 +112,9 @@ void TimelineData::addToLane(const Event& event, double at) {
   }
 }
 
-void TimelineData::followOwner(const Event& event, double at) {
-  const std::pair key(event.keyServer(), event.key->name);
-  const WorkerId owner = ledger_.ownerOf(event);
+void TimelineData::followOwner(const Event& event, double at,
+                               const std::pair<ServerId, std::string>& key) {
+  const WorkerId owner = judgeState_.ownerOf(key.second, key.first);
   auto held = held_.find(key);
   if (held != held_.end() && owners[held->second.track].back().worker != owner) {
     std::vector<Span>& track = owners[held->second.track];
@@ -125,13 +136,14 @@ void TimelineData::followOwner(const Event& event, double at) {
         {.from = at, .worker = owner, .event = static_cast<std::uint32_t>(laidOut_)});
     held = held_.emplace(key, Held{track}).first;
   }
-  if (const auto ttl = event.key->ttl) held->second.deadline = event.at + *ttl;
+  if (const auto ttl = event.isAboutKey() ? event.key().ttl : std::nullopt)
+    held->second.deadline = event.at + *ttl;
 }
 
 void TimelineData::followOverlap(const Event& event, double at) {
-  const auto& inside = ledger_.inside;
-  const auto firstUnder = [&](const Ledger::Hold& hold) {
-    return std::ranges::find(inside, hold.key, &Ledger::Hold::key)->worker;
+  const auto& inside = judgeState_.inside;
+  const auto firstUnder = [&](const JudgeState::Holder& hold) {
+    return std::ranges::find(inside, hold.lock, &JudgeState::Holder::lock)->worker;
   };
   if (event.kind == EventKind::entered) {
     const WorkerId first = firstUnder(inside.back());
@@ -140,7 +152,7 @@ void TimelineData::followOverlap(const Event& event, double at) {
     overlaps.back().worker = std::min({overlaps.back().worker, first, event.worker});
     overlaps.back().lastWorker = std::max({overlaps.back().lastWorker, first, event.worker});
   } else if ((event.kind == EventKind::left || event.kind == EventKind::crashed) &&
-             isOpen(overlaps) && std::ranges::all_of(inside, [&](const Ledger::Hold& hold) {
+             isOpen(overlaps) && std::ranges::all_of(inside, [&](const JudgeState::Holder& hold) {
                return firstUnder(hold) == hold.worker;
              })) {
     closeLast(overlaps, at);
@@ -148,10 +160,11 @@ void TimelineData::followOverlap(const Event& event, double at) {
 }
 
 void TimelineData::followGauge(const Event& event, double at) {
-  const bool written = event.kind == EventKind::acknowledged;
-  if (!written && event.kind != EventKind::noted) return;
-  tally_.apply(event);
-  const Reading reading = run->settings.workload->read(run->settings, tally_);
+  if (event.kind != EventKind::noted) return;
+  // A write that changes nothing is just what there is to see.
+  const bool written = event.fact()->repeatsCommand;
+  factCounts_.apply(event);
+  const Reading reading = run->settings.workload->read(run->settings, factCounts_);
   if (at == 0 && counts.size() == 1 && event.worker == WorkerId::nobody) {
     counts.back().reading = reading;
   } else if (written || reading != counts.back().reading) {

@@ -72,14 +72,14 @@ class TimelineData {
   };
 
   void addToLane(const Event& event, double at);
-  void followOwner(const Event& event, double at);
+  void followOwner(const Event& event, double at, const std::pair<ServerId, std::string>& key);
   void followOverlap(const Event& event, double at);
   void followGauge(const Event& event, double at);
 
   std::vector<double> positions_;
   std::size_t laidOut_ = 0;
-  Ledger ledger_;
-  Tally tally_;
+  JudgeState judgeState_;
+  FactCounts factCounts_;
   std::map<std::pair<ServerId, std::string>, Held> held_;
 };
 

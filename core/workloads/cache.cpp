@@ -17,26 +17,27 @@ struct FalsePositives {
 };
 
 /// Of the requests for ids that have no row, the share that the filter let through.
-FalsePositives falsePositivesOf(const Settings& settings, const Tally& tally) {
+FalsePositives falsePositivesOf(const Settings& settings, const FactCounts& factCounts) {
   const double hashes = settings[hashCount];
-  const std::int64_t asked = tally[passed].count + tally[stopped].count;
+  const std::int64_t asked = factCounts[passed].count + factCounts[stopped].count;
   const bool any = settings[missingCount] > 0 && asked > 0;
-  return {any ? static_cast<double>(tally[passed].count) / static_cast<double>(asked) : 0,
+  return {any ? static_cast<double>(factCounts[passed].count) / static_cast<double>(asked) : 0,
           std::pow(1 - std::exp(-hashes * settings[keyCount] / settings[bitCount]), hashes)};
 }
 
 class CachedReads : public Workload {
  public:
   explicit CachedReads(const WorkloadVersion& which)
-      : Workload(
-            {.name = "cache",
-             .invariants = {"no-overload"},
-             .dials = {&keyCount, &cachedCount, &missingCount, &capacity, &entryLife, &requestGap},
-             .facts = {&queried, &queued, &answered, &noRow, &busy, &hit, &miss, &rebuilt, &ageing,
-                       &shed, &stopped, &passed, &bitSet},
-             .gauge = {"Load", "load", "capacity", ">"},
-             .lockStem = "lock:cache:"},
-            which) {}
+      : Workload({.name = "cache",
+                  .invariants = {"no-overload"},
+                  .parameters = {&keyCount, &cachedCount, &missingCount, &capacity, &entryLife,
+                                 &requestGap},
+                  .facts = {&queried, &queued, &answered, &noRow, &busy, &hit, &miss, &rebuilt,
+                            &ageing, &shed, &stopped, &passed, &bitSet},
+                  .gauge = {"Load", "load", "capacity", ">"},
+                  .lockStem = "lock:cache:",
+                  .dataKeys = {"cache:", "filter", "warm"}},
+                 which) {}
 
   int idCount(const Settings& settings) const override {
     return settings[missingCount] > 0 ? settings[missingCount] : settings[keyCount];
@@ -48,63 +49,66 @@ class CachedReads : public Workload {
 
   bool dependsOnTime(const Settings& /*settings*/) const override { return true; }
 
-  Reading read(const Settings& settings, const Tally& tally) const override {
-    const std::int64_t load = tally.latest(queried, answered, noRow, busy).amount;
+  Reading read(const Settings& settings, const FactCounts& factCounts) const override {
+    const std::int64_t load = factCounts.latest(queried, answered, noRow, busy).amount;
     return {load, settings[capacity], load > settings[capacity]};
   }
 
-  std::string remarkOn(const Settings& settings, const Tally& tally) const override {
-    return fmt::format("peak {}, room for {}", grouped(tally[queried].most),
+  std::string remarkOn(const Settings& settings, const FactCounts& factCounts) const override {
+    return fmt::format("peak {}, room for {}", grouped(factCounts[queried].most),
                        grouped(settings[capacity]));
   }
 
-  std::string account(const Settings& settings, const Tally& tally) const override {
-    Names answers{counted(tally[hit].count, "hit"), counted(tally[miss].count, "miss", "misses")};
-    if (tally[shed].count > 0) answers.push_back(counted(tally[shed].count, "default answer"));
+  std::string account(const Settings& settings, const FactCounts& factCounts) const override {
+    Names answers{counted(factCounts[hit].count, "hit"),
+                  counted(factCounts[miss].count, "miss", "misses")};
+    if (factCounts[shed].count > 0)
+      answers.push_back(counted(factCounts[shed].count, "default answer"));
     return fmt::format(
         "The database got {}, at most {} at once, with room for {}. The cache had {}.{}",
-        counted(tally[queried].count, "query", "queries"), grouped(tally[queried].most),
+        counted(factCounts[queried].count, "query", "queries"), grouped(factCounts[queried].most),
         grouped(settings[capacity]), listed(answers),
-        hasFilter() ? " " + filterRemark(settings, tally) : "");
+        hasFilter() ? " " + filterRemark(settings, factCounts) : "");
   }
 
-  std::vector<Measure> measure(const Settings& settings, const Tally& tally) const override {
-    std::vector<Measure> measures{{"peak-load", tally[queried].most},
-                                  {"queries", tally[queried].count},
-                                  {"hits", tally[hit].count},
-                                  {"misses", tally[miss].count},
-                                  {"defaults", tally[shed].count}};
+  std::vector<Measure> measure(const Settings& settings,
+                               const FactCounts& factCounts) const override {
+    std::vector<Measure> measures{{"peak-load", factCounts[queried].most},
+                                  {"queries", factCounts[queried].count},
+                                  {"hits", factCounts[hit].count},
+                                  {"misses", factCounts[miss].count},
+                                  {"defaults", factCounts[shed].count}};
     if (!hasFilter()) return measures;
-    const FalsePositives rate = falsePositivesOf(settings, tally);
-    measures.insert(measures.end(), {{"filtered", tally[stopped].count},
+    const FalsePositives rate = falsePositivesOf(settings, factCounts);
+    measures.insert(measures.end(), {{"filtered", factCounts[stopped].count},
                                      Measure::percent("false-positive-percent", rate.measured),
                                      Measure::percent("formula-percent", rate.byFormula)});
     return measures;
   }
 
-  Picture draw(const Settings& settings, const Tally& tally) const override {
+  Picture draw(const Settings& settings, const FactCounts& factCounts) const override {
     if (!hasFilter()) return {.caption = "Database load over time", .withPlot = true};
     constexpr int mostBits = 1024;
     Picture::Row bits;
     bits.tiles.resize(std::min(settings[bitCount], mostBits), {"0", Picture::Shade::empty});
-    for (const Tally::Mark& bit : tally[bitSet].first) {
+    for (const FactCounts::Mark& bit : factCounts[bitSet].first) {
       if (bit.amount < std::ssize(bits.tiles)) bits.tiles[bit.amount] = {"1"};
     }
     const std::string part =
         settings[bitCount] > mostBits ? fmt::format("first {} ", grouped(mostBits)) : "";
-    return {fmt::format("The filter's {}bits", part), {bits}, filterRemark(settings, tally)};
+    return {fmt::format("The filter's {}bits", part), {bits}, filterRemark(settings, factCounts)};
   }
 
  private:
-  bool hasFilter() const { return std::ranges::count(version.ownDials, &bitCount) > 0; }
+  bool hasFilter() const { return std::ranges::count(version.ownParameters, &bitCount) > 0; }
 
-  static std::string filterRemark(const Settings& settings, const Tally& tally) {
-    const FalsePositives rate = falsePositivesOf(settings, tally);
-    const std::int64_t asked = tally[passed].count + tally[stopped].count;
+  static std::string filterRemark(const Settings& settings, const FactCounts& factCounts) {
+    const FalsePositives rate = falsePositivesOf(settings, factCounts);
+    const std::int64_t asked = factCounts[passed].count + factCounts[stopped].count;
     const std::string measured =
         settings[missingCount] == 0 || asked == 0
             ? "none measured"
-            : fmt::format("{} of {}, or {:.1f}%", grouped(tally[passed].count), grouped(asked),
+            : fmt::format("{} of {}, or {:.1f}%", grouped(factCounts[passed].count), grouped(asked),
                           100 * rate.measured);
     return fmt::format("False positives: {}; the formula gives {:.1f}%.", measured,
                        100 * rate.byFormula);
@@ -114,8 +118,8 @@ class CachedReads : public Workload {
 }  // namespace
 
 Task<> Reader::setUp() {
-  co_await fillTable(dial(keyCount));
-  for (id = 1; id <= std::min(dial(keyCount), dial(cachedCount)); ++id) {
+  co_await fillTable(parameter(keyCount));
+  for (id = 1; id <= std::min(parameter(keyCount), parameter(cachedCount)); ++id) {
     co_await put("row" + std::to_string(id));
   }
 }
@@ -151,18 +155,18 @@ std::int64_t Reader::bitOf(int hash) const {
       (static_cast<std::uint64_t>(id) * hashCount.most + hash + 1) * 0x9E3779B97F4A7C15U;
   mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9U;
   mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EBU;
-  return static_cast<std::int64_t>((mixed ^ (mixed >> 31U)) % dial(bitCount));
+  return static_cast<std::int64_t>((mixed ^ (mixed >> 31U)) % parameter(bitCount));
 }
 
 Task<> Reader::fillFilter() {
   constexpr std::size_t batch = 4000;
   Names words;
-  for (id = 1; id <= dial(keyCount); ++id) {
+  for (id = 1; id <= parameter(keyCount); ++id) {
     if (words.empty()) words = {"BITFIELD", filter};
-    for (int hash = 0; hash < dial(hashCount); ++hash) {
+    for (int hash = 0; hash < parameter(hashCount); ++hash) {
       words.insert(words.end(), {"SET", "u1", std::to_string(bitOf(hash)), "1"});
     }
-    if (words.size() < batch && id < dial(keyCount)) continue;
+    if (words.size() < batch && id < parameter(keyCount)) continue;
     Command command = Command::fromWords(std::exchange(words, {}));
     co_await me.send(ServerId::lock, Site(), std::move(command));
   }

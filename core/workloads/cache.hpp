@@ -5,20 +5,21 @@
 
 namespace locklab::cache {
 
-inline constexpr Dial keyCount{
+inline constexpr Parameter keyCount{
     "keys", "Keys", "Rows in the database, which the requests are dealt out to", 1, 100'000, 1};
-inline constexpr Dial cachedCount{"cached", "Cached", "Rows that are in the cache at the start",
-                                  0,        100'000,  1};
-inline constexpr Dial missingCount{
+inline constexpr Parameter cachedCount{
+    "cached", "Cached", "Rows that are in the cache at the start", 0, 100'000, 1};
+inline constexpr Parameter missingCount{
     "missing", "Missing ids", "Ask for this many ids that have no row, in place of the rows",
     0,         1'000'000,     0};
-inline constexpr Dial entryLife{"ttl-ms", "TTL, ms",  "A cache entry's time to live",
-                                4,        86'400'000, 250};
-inline constexpr Dial requestGap{"pause-ms", "Pause, ms", "A worker's pause before each request",
-                                 0,          86'400'000,  100};
-inline constexpr Dial bitCount{"bits", "Bits", "The size of the Bloom filter", 1, 8'000'000, 32};
-inline constexpr Dial hashCount{"hashes", "Hashes", "Bits that the Bloom filter sets for each id",
-                                1,        16,       2};
+inline constexpr Parameter entryLife{"ttl-ms", "TTL, ms",  "A cache entry's time to live",
+                                     4,        86'400'000, 250};
+inline constexpr Parameter requestGap{
+    "pause-ms", "Pause, ms", "A worker's pause before each request", 0, 86'400'000, 100};
+inline constexpr Parameter bitCount{"bits", "Bits",    "The size of the Bloom filter",
+                                    1,      8'000'000, 32};
+inline constexpr Parameter hashCount{
+    "hashes", "Hashes", "Bits that the Bloom filter sets for each id", 1, 16, 2};
 
 inline constexpr Fact hit{"cache-hit", "answers for id {id} from the cache", true};
 inline constexpr Fact miss{"cache-miss", "gets nothing from the cache for id {id}", true};
@@ -47,7 +48,7 @@ class Reader : public DatabaseClient {
 
   /// `load`, for another row than that of this request.
   Task<> loadRow(int row);
-  Millis pause() const override { return Millis{dial(requestGap)}; }
+  Millis pause() const override { return Millis{parameter(requestGap)}; }
   std::string entry() const { return key("cache", id); }
   /// From 0 to `most`, spread by the id and not by chance, so that a run can be repeated.
   Millis jitter(Millis most) const;
@@ -56,7 +57,7 @@ class Reader : public DatabaseClient {
   Task<> fillFilter();
   std::int64_t bitOf(int hash) const;
 
-  const Millis ttl{dial(entryLife)};
+  const Millis ttl{parameter(entryLife)};
   const std::string filter = key("filter");
   const std::string warm = key("warm");
 };

@@ -17,7 +17,7 @@ class CountUp : public Program {
     const std::size_t start = me.history().size();
     int left = me.settings().increments;
     for (int redo = 0; redo <= me.settings().redos; ++redo) {
-      me.condense(start, [&] { return fmt::format("{} {} {}", redo, left, me.acquisitions()); });
+      me.summarize(start, [&] { return fmt::format("{} {} {}", redo, left, me.acquisitions()); });
       auto lock = lockNamed(me, oneLock);
       Task<Outcome> job = Work(*lock, left);
       Outcome outcome = co_await underLock(*lock, std::move(job), left);
@@ -29,7 +29,7 @@ class CountUp : public Program {
     auto lock = lockNamed(me, oneLock);
     Store store(*lock, "counter");
     Reply total = co_await store.read();
-    me.mark(EventKind::audited, total.number());
+    note(counter::audited, total);
   }
 
   std::vector<Site> innerParts() override {
@@ -44,28 +44,30 @@ class Counter : public Workload {
   explicit Counter(const WorkloadVersion& which)
       : Workload({.name = "counter",
                   .invariants = {"no-lost-update"},
+                  .facts = {&counter::written, &counter::audited},
                   .gauge = {"Counter", "counter", "acknowledged", "≠"},
                   .countsUp = true},
                  which) {}
 
-  Reading read(const Settings& /*settings*/, const Tally& tally) const override {
-    const std::int64_t counter = tally.latest(Tally::written, Tally::audited).amount;
-    const std::int64_t acknowledged = tally[Tally::written].count;
-    return {counter, acknowledged, counter != acknowledged};
+  Reading read(const Settings& /*settings*/, const FactCounts& factCounts) const override {
+    const std::int64_t value = factCounts.latest(counter::written, counter::audited).amount;
+    const std::int64_t acknowledged = factCounts[counter::written].count;
+    return {value, acknowledged, value != acknowledged};
   }
 
-  std::string remarkOn(const Settings& settings, const Tally& tally) const override {
-    return fmt::format("of {} acknowledged", grouped(read(settings, tally).bound));
+  std::string remarkOn(const Settings& settings, const FactCounts& factCounts) const override {
+    return fmt::format("of {} acknowledged", grouped(read(settings, factCounts).bound));
   }
 
-  std::string account(const Settings& settings, const Tally& tally) const override {
-    const Reading reading = read(settings, tally);
+  std::string account(const Settings& settings, const FactCounts& factCounts) const override {
+    const Reading reading = read(settings, factCounts);
     return fmt::format("The counter is {} after {}.", grouped(reading.value),
                        counted(reading.bound, "acknowledged write"));
   }
 
-  std::vector<Measure> measure(const Settings& settings, const Tally& tally) const override {
-    const Reading reading = read(settings, tally);
+  std::vector<Measure> measure(const Settings& settings,
+                               const FactCounts& factCounts) const override {
+    const Reading reading = read(settings, factCounts);
     return {{"counter", reading.value}, {"acknowledged", reading.bound}};
   }
 };

@@ -4,6 +4,12 @@
 
 namespace locklab {
 
+namespace counter {
+inline constexpr Fact written{"written", "writes {n} to the counter", true, true};
+/// What the lab reads at the end.
+inline constexpr Fact audited{"counter-is"};
+}  // namespace counter
+
 /// The work under the lock: adds one, `left` times.
 Task<Outcome> count(Lock& lock, int& left);
 

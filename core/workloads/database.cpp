@@ -40,8 +40,10 @@ Task<> DatabaseClient::fillTable(int count) {
 
 Command DatabaseClient::onSlots(std::string_view step) const {
   const std::string stem = key(machineryStem);
-  Names words{"EVAL", std::string(slotScript), std::to_string(dial(capacity) + 1), stem + "table"};
-  for (int slot = 1; slot <= dial(capacity); ++slot) words.push_back(stem + std::to_string(slot));
+  Names words{"EVAL", std::string(slotScript), std::to_string(parameter(capacity) + 1),
+              stem + "table"};
+  for (int slot = 1; slot <= parameter(capacity); ++slot)
+    words.push_back(stem + std::to_string(slot));
   words.insert(words.end(), {std::string(step), std::to_string(id),
                              std::to_string(std::max(workTime, shortestQuery).count())});
   return Command::fromWords(words);
@@ -59,7 +61,7 @@ Task<Reply> DatabaseClient::ask(bool waits, Here here) {
   note(queried, turn.items.at(0));
   if (wait.count() > 0) note(queued, turn.items.at(0));
   co_await sleep(wait + std::max(workTime, shortestQuery), here);
-  me.condense(start, [] { return "queried"; });
+  me.summarize(start, [] { return "queried"; });
   const Reply result = co_await me.send(ServerId::store, siteOf(here), onSlots("fetch"), "result");
   note(result.items.at(1).isNil() ? noRow : answered, result.items.at(0));
   co_return result.items.at(1);

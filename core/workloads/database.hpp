@@ -4,7 +4,7 @@
 
 namespace locklab::cache {
 
-inline constexpr Dial capacity{
+inline constexpr Parameter capacity{
     "capacity", "Capacity", "Queries that the database runs at once; more must wait", 1, 1000, 2};
 
 /// The amount of these is the load: the queries that the database is running or that wait.

@@ -19,7 +19,7 @@ class ScheduledJob : public Workload {
   explicit ScheduledJob(const WorkloadVersion& which)
       : Workload({.name = "job",
                   .invariants = {"once-a-period"},
-                  .dials = {&period, &skew},
+                  .parameters = {&period, &skew},
                   .facts = {&due, &missed, &ran},
                   .gauge = {"Runs", "runs", "periods", ">"},
                   .lockStem = "lock:job:",
@@ -34,26 +34,28 @@ class ScheduledJob : public Workload {
     return round + 1;
   }
 
-  Reading read(const Settings& /*settings*/, const Tally& tally) const override {
-    return {tally[ran].count, tally[ran].ones, tally[ran].most > 1};
+  Reading read(const Settings& /*settings*/, const FactCounts& factCounts) const override {
+    return {factCounts[ran].count, factCounts[ran].ones, factCounts[ran].most > 1};
   }
 
-  std::string remarkOn(const Settings& /*settings*/, const Tally& tally) const override {
-    return "in " + counted(tally[ran].ones, "period");
+  std::string remarkOn(const Settings& /*settings*/, const FactCounts& factCounts) const override {
+    return "in " + counted(factCounts[ran].ones, "period");
   }
 
-  std::string account(const Settings& settings, const Tally& tally) const override {
-    return fmt::format("The job ran {} {}.", counted(tally[ran].count, "time"),
-                       remarkOn(settings, tally));
+  std::string account(const Settings& settings, const FactCounts& factCounts) const override {
+    return fmt::format("The job ran {} {}.", counted(factCounts[ran].count, "time"),
+                       remarkOn(settings, factCounts));
   }
 
-  std::vector<Measure> measure(const Settings& /*settings*/, const Tally& tally) const override {
-    return {{"runs", tally[ran].count}, {"extra-runs", tally[ran].count - tally[ran].ones}};
+  std::vector<Measure> measure(const Settings& /*settings*/,
+                               const FactCounts& factCounts) const override {
+    return {{"runs", factCounts[ran].count},
+            {"extra-runs", factCounts[ran].count - factCounts[ran].ones}};
   }
 
-  Picture draw(const Settings& settings, const Tally& tally) const override {
+  Picture draw(const Settings& settings, const FactCounts& factCounts) const override {
     constexpr int mostNamed = 4;
-    Picture picture{"Runs of the job", rowsById(tally[ran], "period")};
+    Picture picture{"Runs of the job", rowsById(factCounts[ran], "period")};
     Names clocks;
     for (const WorkerId worker : firstWorkers(std::min(settings.workers, mostNamed))) {
       clocks.push_back(fmt::format("{} {} ms", nameOf(worker),
@@ -68,16 +70,16 @@ class ScheduledJob : public Workload {
 }  // namespace
 
 Task<bool> Host::untilDue(Here here) {
-  const Millis lag = lagOf(me.settings(), me.persona().role);
+  const Millis lag = lagOf(me.settings(), me.identity().role);
   const std::size_t start = me.history().size();
   const Reply now = co_await clock(here);
-  const Millis wait = me.startOfRun() + Millis{dial(period)} * id + lag - Millis{now.number()};
+  const Millis wait = me.startOfRun() + Millis{parameter(period)} * id + lag - Millis{now.number()};
   if (wait.count() < 0) {
     note(missed);
     co_return false;
   }
   co_await rest(wait, here);
-  me.condense(start, [] { return "due"; });
+  me.summarize(start, [] { return "due"; });
   note(due, lag.count());
   co_return true;
 }
@@ -91,8 +93,12 @@ Workloads workloads() {
        makeProgram<MinimumHold>,
        true,
        {&leastHold}},
-      {"job-period-key", "the period is in the key, which is never released",
-       makeProgram<PeriodKey>, true},
+      {"job-period-key",
+       "the period is in the key, which is never released",
+       makeProgram<PeriodKey>,
+       true,
+       {},
+       true},
   });
 }
 

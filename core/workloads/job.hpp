@@ -4,13 +4,13 @@
 
 namespace locklab::job {
 
-inline constexpr Dial period{"period-ms", "Period, ms", "Time from one run of the job to the next",
-                             1,           86'400'000,   1000};
-inline constexpr Dial skew{
+inline constexpr Parameter period{
+    "period-ms", "Period, ms", "Time from one run of the job to the next", 1, 86'400'000, 1000};
+inline constexpr Parameter skew{
     "skew-ms", "Skew, ms", "How far the last host's clock is behind the first one's",
     0,         86'400'000, 150};
-inline constexpr Dial leastHold{"hold-ms", "Hold, ms", "The least time for which the lock is held",
-                                0,         86'400'000, 200};
+inline constexpr Parameter leastHold{
+    "hold-ms", "Hold, ms", "The least time for which the lock is held", 0, 86'400'000, 200};
 
 inline constexpr Fact due{"job-due", "sees period {id} begin on its clock, which is {n} ms behind"};
 inline constexpr Fact missed{"job-missed", "is too late for period {id}, and skips it", true};
@@ -25,7 +25,7 @@ class Host : public Program {
   /// Sleeps until this host's clock shows the start of period `id`. False if that is already past.
   Task<bool> untilDue(Here here = Here::current());
 
-  const Millis hold{dial(leastHold)};
+  const Millis hold{parameter(leastHold)};
 };
 
 Workloads workloads();

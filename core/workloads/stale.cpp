@@ -15,7 +15,7 @@ enum Role : std::uint8_t { writer, reader, third };
 template <class Writer, class Third = Reader>
 std::unique_ptr<Program> byRole(Worker& me) {
   constexpr std::array makers{makeProgram<Writer>, makeProgram<Reader>, makeProgram<Third>};
-  return makers.at(me.persona().role)(me);
+  return makers.at(me.identity().role)(me);
 }
 
 class CachedRow : public Workload {
@@ -23,7 +23,7 @@ class CachedRow : public Workload {
   explicit CachedRow(const WorkloadVersion& which)
       : Workload({.name = "stale",
                   .invariants = {"no-stale-entry"},
-                  .dials = {&cache::cachedCount},
+                  .parameters = {&cache::cachedCount},
                   .facts = {&served, &absent, &fetched, &filled, &updated, &dropped, &enqueued,
                             &owed, &dequeued, &entryIs, &rowIs, &leftBehind, &stillQueued},
                   .gauge = {"Cached", "in the cache", "in the database", "≠"}},
@@ -33,55 +33,57 @@ class CachedRow : public Workload {
     return indexOf(worker) > third ? int{reader} : indexOf(worker);
   }
 
-  Reading read(const Settings& /*settings*/, const Tally& tally) const override {
-    const std::int64_t cached = tally.latest(filled, dropped, entryIs).amount;
-    const std::int64_t stored = tally.latest(updated, rowIs).amount;
+  Reading read(const Settings& /*settings*/, const FactCounts& factCounts) const override {
+    const std::int64_t cached = factCounts.latest(filled, dropped, entryIs).amount;
+    const std::int64_t stored = factCounts.latest(updated, rowIs).amount;
     return {cached, stored, cached != 0 && cached != stored};
   }
 
-  std::string remarkOn(const Settings& settings, const Tally& tally) const override {
-    const Reading reading = read(settings, tally);
+  std::string remarkOn(const Settings& settings, const FactCounts& factCounts) const override {
+    const Reading reading = read(settings, factCounts);
     return fmt::format("{}the database has {}", reading.value == 0 ? "no entry; " : "",
                        reading.bound);
   }
 
-  std::string account(const Settings& settings, const Tally& tally) const override {
-    const Reading reading = read(settings, tally);
+  std::string account(const Settings& settings, const FactCounts& factCounts) const override {
+    const Reading reading = read(settings, factCounts);
     return fmt::format("The database has version {}, and the cache {}.{}", reading.bound,
                        reading.value == 0 ? "no entry" : fmt::format("version {}", reading.value),
-                       owedIn(tally) > 0 ? " A delete is still in the queue." : "");
+                       owedIn(factCounts) > 0 ? " A delete is still in the queue." : "");
   }
 
-  std::vector<Measure> measure(const Settings& settings, const Tally& tally) const override {
-    const Reading reading = read(settings, tally);
+  std::vector<Measure> measure(const Settings& settings,
+                               const FactCounts& factCounts) const override {
+    const Reading reading = read(settings, factCounts);
     return {{"cache-version", reading.value},
             {"database-version", reading.bound},
-            {"queued", owedIn(tally)}};
+            {"queued", owedIn(factCounts)}};
   }
 
-  Picture draw(const Settings& settings, const Tally& tally) const override {
+  Picture draw(const Settings& settings, const FactCounts& factCounts) const override {
     using Shade = Picture::Shade;
-    const Reading reading = read(settings, tally);
+    const Reading reading = read(settings, factCounts);
     Picture::Tile entry{fmt::format("v{}", reading.value),
-                        reading.wrong ? Shade::wrong : Shade::filled, tally[filled].last.worker};
+                        reading.wrong ? Shade::wrong : Shade::filled,
+                        factCounts[filled].last.worker};
     if (reading.value == 0) entry = {"", Shade::empty};
     Picture picture{
         "One row, twice",
         {{"database",
-          {{fmt::format("v{}", reading.bound), Shade::filled, tally[updated].last.worker}}},
+          {{fmt::format("v{}", reading.bound), Shade::filled, factCounts[updated].last.worker}}},
          {"cache", {entry}}},
         reading.wrong ? "The cache is behind the database." : ""};
-    if (tally[enqueued].count > 0) {
+    if (factCounts[enqueued].count > 0) {
       picture.rows.push_back({"queue"});
-      picture.rows.back().tiles.resize(std::min<std::int64_t>(owedIn(tally), Tally::mostKept),
-                                       {"DEL"});
+      picture.rows.back().tiles.resize(
+          std::min<std::int64_t>(owedIn(factCounts), FactCounts::mostKept), {"DEL"});
     }
     return picture;
   }
 
  private:
-  static std::int64_t owedIn(const Tally& tally) {
-    return std::max<std::int64_t>(0, tally[enqueued].count - tally[dequeued].count);
+  static std::int64_t owedIn(const FactCounts& factCounts) {
+    return std::max<std::int64_t>(0, factCounts[enqueued].count - factCounts[dequeued].count);
   }
 };
 
@@ -90,7 +92,7 @@ class CachedRow : public Workload {
 Task<> RowUser::setUp() {
   co_await db("SET", row, 1);
   note(rowIs, 1);
-  if (dial(cache::cachedCount) == 0) co_return;
+  if (parameter(cache::cachedCount) == 0) co_return;
   co_await redis("SET", entry, 1);
   note(entryIs, 1);
 }

@@ -11,11 +11,12 @@ namespace locklab::tickets {
 namespace {
 
 /// Tickets that remain, though buyers who have none were refused one for no reason of the sale's.
-std::int64_t unsoldOf(const Settings& settings, const Tally& tally) {
+std::int64_t unsoldOf(const Settings& settings, const FactCounts& factCounts) {
   const std::int64_t askers = std::min(settings[buyerCount], settings.workers * settings.rounds);
-  return std::max<std::int64_t>(
-      0, std::min({settings[ticketCount] - tally[taken].count,
-                   tally[conflict].count + tally[turnedAway].count, askers - tally[handed].ones}));
+  return std::max<std::int64_t>(0,
+                                std::min({settings[ticketCount] - factCounts[taken].count,
+                                          factCounts[conflict].count + factCounts[turnedAway].count,
+                                          askers - factCounts[handed].ones}));
 }
 
 class TicketSale : public Workload {
@@ -23,7 +24,7 @@ class TicketSale : public Workload {
   explicit TicketSale(const WorkloadVersion& which)
       : Workload({.name = "tickets",
                   .invariants = {"no-overselling", "one-ticket-a-buyer"},
-                  .dials = {&ticketCount, &buyerCount, &opening},
+                  .parameters = {&ticketCount, &buyerCount, &opening},
                   .facts = {&early, &again, &soldOut, &seen, &conflict, &taken, &handed,
                             &turnedAway, &remaining},
                   .gauge = {"Sold", "sold", "stock", ">"}},
@@ -33,45 +34,48 @@ class TicketSale : public Workload {
 
   bool dependsOnTime(const Settings& settings) const override { return settings[opening] > 0; }
 
-  Reading read(const Settings& settings, const Tally& tally) const override {
-    return {tally[taken].count, settings[ticketCount], tally[taken].count > settings[ticketCount]};
+  Reading read(const Settings& settings, const FactCounts& factCounts) const override {
+    return {factCounts[taken].count, settings[ticketCount],
+            factCounts[taken].count > settings[ticketCount]};
   }
 
-  std::string remarkOn(const Settings& settings, const Tally& /*tally*/) const override {
+  std::string remarkOn(const Settings& settings, const FactCounts& /*factCounts*/) const override {
     return "of " + counted(settings[ticketCount], "ticket");
   }
 
-  std::string account(const Settings& settings, const Tally& tally) const override {
-    const std::int64_t unsold = unsoldOf(settings, tally);
+  std::string account(const Settings& settings, const FactCounts& factCounts) const override {
+    const std::int64_t unsold = unsoldOf(settings, factCounts);
     return fmt::format(
-        "Sold: {} {}, to {}{}.", grouped(tally[taken].count), remarkOn(settings, tally),
-        counted(tally[handed].ones, "buyer"),
+        "Sold: {} {}, to {}{}.", grouped(factCounts[taken].count), remarkOn(settings, factCounts),
+        counted(factCounts[handed].ones, "buyer"),
         unsold > 0 ? fmt::format("; {} unsold while buyers were turned away", grouped(unsold))
                    : "");
   }
 
-  std::vector<Measure> measure(const Settings& settings, const Tally& tally) const override {
-    return {{"sold", tally[taken].count},
-            {"oversold", std::max<std::int64_t>(0, tally[taken].count - settings[ticketCount])},
-            {"unsold", unsoldOf(settings, tally)},
-            {"turned-away", tally[conflict].count + tally[turnedAway].count},
-            {"not-open", tally[early].count},
-            {"already-bought", tally[again].count},
-            {"sold-out", tally[soldOut].count}};
+  std::vector<Measure> measure(const Settings& settings,
+                               const FactCounts& factCounts) const override {
+    return {
+        {"sold", factCounts[taken].count},
+        {"oversold", std::max<std::int64_t>(0, factCounts[taken].count - settings[ticketCount])},
+        {"unsold", unsoldOf(settings, factCounts)},
+        {"turned-away", factCounts[conflict].count + factCounts[turnedAway].count},
+        {"not-open", factCounts[early].count},
+        {"already-bought", factCounts[again].count},
+        {"sold-out", factCounts[soldOut].count}};
   }
 
-  Picture draw(const Settings& settings, const Tally& tally) const override {
+  Picture draw(const Settings& settings, const FactCounts& factCounts) const override {
     using Shade = Picture::Shade;
-    const std::int64_t sold = tally[taken].count;
+    const std::int64_t sold = factCounts[taken].count;
     const std::int64_t inAll = std::max<std::int64_t>(settings[ticketCount], sold);
     Picture::Row seats;
     std::set<int> holders;
-    for (const Tally::Mark& sale : tally[taken].first) {
+    for (const FactCounts::Mark& sale : factCounts[taken].first) {
       const bool right = holders.insert(sale.id).second && sale.amount >= 0;
       seats.tiles.push_back(
           {std::to_string(sale.id), right ? Shade::filled : Shade::wrong, sale.worker});
     }
-    const std::int64_t drawn = std::min<std::int64_t>(inAll, Tally::mostKept);
+    const std::int64_t drawn = std::min<std::int64_t>(inAll, FactCounts::mostKept);
     seats.tiles.resize(drawn, {"", Shade::empty});
     return {"The tickets",
             {seats},
@@ -82,18 +86,19 @@ class TicketSale : public Workload {
 
 }  // namespace
 
-Task<> Desk::setUp() {
-  co_await db("SET", stock, dial(ticketCount));
+Task<> Seller::setUp() {
+  co_await db("SET", stock, parameter(ticketCount));
   // A key lives through its deadline, and none can be given less than 1 ms.
-  if (dial(opening) > 0) co_await db("SET", closed, 1, "PX", std::max(1, dial(opening) - 1));
+  if (parameter(opening) > 0)
+    co_await db("SET", closed, 1, "PX", std::max(1, parameter(opening) - 1));
 }
 
-Task<> Desk::audit() {
+Task<> Seller::audit() {
   const Reply left = co_await db("GET", stock);
   note(remaining, left);
 }
 
-bool Desk::mayBuy(const Reply& sale, const Reply& bought) {
+bool Seller::mayBuy(const Reply& sale, const Reply& bought) {
   const std::int64_t left = sale.items.at(1).number();
   if (!sale.items.at(0).isNil()) {
     note(early);
@@ -108,7 +113,7 @@ bool Desk::mayBuy(const Reply& sale, const Reply& bought) {
   return false;
 }
 
-void Desk::noteSale(const Reply& sale) {
+void Seller::noteSale(const Reply& sale) {
   if (sale.isNil()) note(conflict);
   if (sale == "not open") note(early);
   if (sale == "bought") note(again);

@@ -4,10 +4,11 @@
 
 namespace locklab::tickets {
 
-inline constexpr Dial ticketCount{"stock", "Stock", "Tickets on sale", 0, 1'000'000, 2};
-inline constexpr Dial buyerCount{
+inline constexpr Parameter ticketCount{"stock", "Stock", "Tickets on sale", 0, 1'000'000, 2};
+inline constexpr Parameter buyerCount{
     "buyers", "Buyers", "Different buyers that the requests are dealt out to", 1, 1'000'000, 3};
-inline constexpr Dial opening{"opens-ms", "Opens at, ms", "When the sale opens", 0, 86'400'000, 0};
+inline constexpr Parameter opening{"opens-ms", "Opens at, ms", "When the sale opens",
+                                   0,          86'400'000,     0};
 
 inline constexpr Fact early{"sale-not-open", "tells buyer {id} that the sale is not yet open",
                             true};
@@ -24,7 +25,7 @@ inline constexpr Fact turnedAway{"buyer-turned-away", "turns buyer {id} away"};
 inline constexpr Fact remaining{"stock-left", "the stock ends at {n}"};
 
 /// The sale's keys, and what its replies mean.
-class Desk : public Program {
+class Seller : public Program {
  public:
   using Program::Program;
 

@@ -13,7 +13,7 @@ std::int64_t stockOf(const Settings& settings) {
 }
 
 std::unique_ptr<Program> sellerFor(Worker& me) {
-  return me.persona().role == 0 ? makeProgram<MissingArgument>(me) : makeProgram<WrongKey>(me);
+  return me.identity().role == 0 ? makeProgram<MissingArgument>(me) : makeProgram<WrongKey>(me);
 }
 
 class FaultyTransactions : public Workload {
@@ -27,31 +27,32 @@ class FaultyTransactions : public Workload {
 
   int idCount(const Settings& /*settings*/) const override { return 2; }
 
-  Reading read(const Settings& /*settings*/, const Tally& tally) const override {
-    const Tally::Line& run = tally[executed];
+  Reading read(const Settings& /*settings*/, const FactCounts& factCounts) const override {
+    const FactCounts::Line& run = factCounts[executed];
     return {run.count, run.count - run.ones, run.ones > 0};
   }
 
-  std::string remarkOn(const Settings& settings, const Tally& tally) const override {
-    return fmt::format("and {} handed out", grouped(read(settings, tally).bound));
+  std::string remarkOn(const Settings& settings, const FactCounts& factCounts) const override {
+    return fmt::format("and {} handed out", grouped(read(settings, factCounts).bound));
   }
 
-  std::string account(const Settings& /*settings*/, const Tally& tally) const override {
+  std::string account(const Settings& /*settings*/, const FactCounts& factCounts) const override {
     return fmt::format("Transactions discarded whole: {}. Left half done: {}.",
-                       grouped(tally[aborted].count), grouped(tally[executed].ones));
+                       grouped(factCounts[aborted].count), grouped(factCounts[executed].ones));
   }
 
-  std::vector<Measure> measure(const Settings& /*settings*/, const Tally& tally) const override {
-    return {{"discarded", tally[aborted].count}, {"half-done", tally[executed].ones}};
+  std::vector<Measure> measure(const Settings& /*settings*/,
+                               const FactCounts& factCounts) const override {
+    return {{"discarded", factCounts[aborted].count}, {"half-done", factCounts[executed].ones}};
   }
 
-  Picture draw(const Settings& settings, const Tally& tally) const override {
+  Picture draw(const Settings& settings, const FactCounts& factCounts) const override {
     Picture::Row seats;
-    for (const Tally::Mark& sale : tally[executed].first) {
+    for (const FactCounts::Mark& sale : factCounts[executed].first) {
       seats.tiles.push_back(
           {"?", sale.amount > 0 ? Picture::Shade::wrong : Picture::Shade::filled, sale.worker});
     }
-    seats.tiles.resize(std::min<std::int64_t>(stockOf(settings), Tally::mostKept),
+    seats.tiles.resize(std::min<std::int64_t>(stockOf(settings), FactCounts::mostKept),
                        {"", Picture::Shade::empty});
     return {"The tickets",
             {seats},

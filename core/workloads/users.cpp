@@ -13,7 +13,7 @@ class UserTable : public Workload {
   explicit UserTable(const WorkloadVersion& which)
       : Workload({.name = "users",
                   .invariants = {"one-row-a-user"},
-                  .dials = {&userCount},
+                  .parameters = {&userCount},
                   .facts = {&absent, &present, &inserted, &updated},
                   .gauge = {"Rows", "rows", "users", ">"},
                   .lockStem = "lock:user:"},
@@ -21,31 +21,33 @@ class UserTable : public Workload {
 
   int idCount(const Settings& settings) const override { return settings[userCount]; }
 
-  Reading read(const Settings& /*settings*/, const Tally& tally) const override {
-    const Tally::Line& rows = tally[inserted];
+  Reading read(const Settings& /*settings*/, const FactCounts& factCounts) const override {
+    const FactCounts::Line& rows = factCounts[inserted];
     return {rows.count, rows.ones, rows.most > 1};
   }
 
-  std::string remarkOn(const Settings& /*settings*/, const Tally& tally) const override {
-    return "for " + counted(tally[inserted].ones, "user");
+  std::string remarkOn(const Settings& /*settings*/, const FactCounts& factCounts) const override {
+    return "for " + counted(factCounts[inserted].ones, "user");
   }
 
-  std::string account(const Settings& settings, const Tally& tally) const override {
-    return fmt::format("The table has {} {}, after {}.", counted(tally[inserted].count, "row"),
-                       remarkOn(settings, tally), counted(tally[updated].count, "update"));
+  std::string account(const Settings& settings, const FactCounts& factCounts) const override {
+    return fmt::format("The table has {} {}, after {}.", counted(factCounts[inserted].count, "row"),
+                       remarkOn(settings, factCounts),
+                       counted(factCounts[updated].count, "update"));
   }
 
-  std::vector<Measure> measure(const Settings& /*settings*/, const Tally& tally) const override {
-    const Tally::Line& rows = tally[inserted];
+  std::vector<Measure> measure(const Settings& /*settings*/,
+                               const FactCounts& factCounts) const override {
+    const FactCounts::Line& rows = factCounts[inserted];
     return {{"rows", rows.count},
             {"duplicates", rows.count - rows.ones},
-            {"updates", tally[updated].count}};
+            {"updates", factCounts[updated].count}};
   }
 
-  Picture draw(const Settings& /*settings*/, const Tally& tally) const override {
-    return {"The user table", rowsById(tally[inserted], "user"),
-            tally[inserted].count == 0 ? "It has no rows yet."
-                                       : "A tile is a row, named for who inserted it."};
+  Picture draw(const Settings& /*settings*/, const FactCounts& factCounts) const override {
+    return {"The user table", rowsById(factCounts[inserted], "user"),
+            factCounts[inserted].count == 0 ? "It has no rows yet."
+                                            : "A tile is a row, named for who inserted it."};
   }
 };
 

@@ -4,7 +4,7 @@
 
 namespace locklab::users {
 
-inline constexpr Dial userCount{
+inline constexpr Parameter userCount{
     "users", "Users", "Different users that the requests are dealt out to", 1, 100'000, 1};
 
 inline constexpr Fact absent{"user-absent", "looks user {id} up and finds no row"};

@@ -1,8 +1,8 @@
 #include <thread>
 
 #include "bench/bench.hpp"
-#include "fleet/group.hpp"
 #include "formats/course.hpp"
+#include "lab/group.hpp"
 #include "live/live_run.hpp"
 #include "support/lab_helpers.hpp"
 #include "support/processes.hpp"

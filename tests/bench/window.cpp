@@ -73,7 +73,7 @@ void watch(ui::MainWindow& window, const std::string& what, const std::function<
 void benchPage(ui::MainWindow& window, ui::Page page, const std::string& toml,
                const std::string& what) {
   window.showPage(ui::Page::live);
-  window.desk().setScenario(test::scenarioFromText(toml));
+  window.workspace().setScenario(test::scenarioFromText(toml));
   settle(window);
   watch(window, what, [&] {
     window.showPage(page);

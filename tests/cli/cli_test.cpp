@@ -44,7 +44,8 @@ TEST(Cli, JsonHasTheVerdictTheInvariantsAndTheCounter) {
   EXPECT_EQ(run["verdict"], "violated");
   EXPECT_EQ(run["invariants"],
             json::parse(R"({"mutual-exclusion": "violated", "no-mis-delete": "holds",
-                                               "no-lost-update": "violated", "no-stuck-lock": "holds"})"));
+                                               "no-lost-update": "violated", "no-stuck-lock": "holds",
+                                               "no-leftover-lock": "holds"})"));
   EXPECT_EQ(run["counter"], json::parse(R"({"actual": 1, "acknowledged": 2})"));
   EXPECT_EQ(run["violations"][0]["workers"], json::parse(R"(["B", "A"])"));
   EXPECT_EQ(json::parse(runCli({"list", "--json"}).out)["locks"].size(), builtInLocks().size());
@@ -98,7 +99,7 @@ TEST(Cli, BadInputGetsOneMessageAndStatusTwo) {
                    "s.toml:2: unknown key 'lease'; did you mean 'lease-ms'?");
   expectOneMessage(runCli({"run", folder.file("absent.toml")}), 2, "No such file");
   expectOneMessage(runCli({"run", "--trace", folder.file("no/t.json")}), 2, "cannot write");
-  expectOneMessage(runCli({"check", "--workers", "17"}), 2, "--sample");
+  expectOneMessage(runCli({"check", "--workers", "17", "--lock", "local-mutex"}), 2, "--sample");
   expectOneMessage(runCli({}), 2, "give a command");
 }
 

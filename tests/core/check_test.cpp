@@ -45,10 +45,11 @@ TEST_F(ReferenceVerdicts, AllFiftyCellsOfTheMatrixAgree) {
   ASSERT_EQ(cells.size(), 50U);
   MatrixRow row;
   for (std::size_t index = 0; index < cells.size(); ++index) {
-    const std::size_t column = index % adversities(Failing::workers).size();
+    const std::size_t column = index % matrixColumns(Failing::workers).size();
     if (column == 0) row = matrixRow(labs, defaultSettings(), builtInLock(cells[index].lock));
-    ASSERT_EQ(adversities(Failing::workers)[column].name, cells[index].adversity);
+    ASSERT_EQ(matrixColumns(Failing::workers)[column].name, cells[index].adversity);
     for (const Invariant& rule : invariantsOf(defaultSettings())) {
+      if (rule.id == InvariantId::noLeftoverLock) continue;  // The model does not have it.
       const bool listed = std::ranges::count(cells[index].violated, rule.name) > 0;
       EXPECT_EQ(nameOf(row.cells[column].statuses.at(indexOf(rule.id))),
                 listed ? "violated" : "holds")
@@ -87,11 +88,18 @@ TEST_F(Check, ACounterexampleIsShortestAndReadsAsAStory) {
             (Names{"step A", "crash A", "end the run"}));
 }
 
+TEST_F(Check, StateCountsAreAsPinned) {
+  EXPECT_EQ(checked(builtInLock("setnx"), {0, 0}).states, 11U);
+  EXPECT_EQ(checked(builtInLock("lua-release"), {1, 1}, 3).states, 222U);
+  EXPECT_EQ(checked(builtInLock("fencing"), {1, 1}, 5).states, 1608U);
+}
+
 TEST_F(Check, AnErrorCountsOnlyWhereTheBudgetHasOne) {
   Settings settings = settingsFor("blocking");
   settings.unlock = Unlock::afterWork;
   EXPECT_EQ(check(labs, settings, {1, 0, 0}).verdict(), Verdict::holds);
-  EXPECT_EQ(violatedNames(check(labs, settings, {0, 0, 1}).statuses), Names{"no-stuck-lock"});
+  EXPECT_EQ(violatedNames(check(labs, settings, {0, 0, 1}).statuses),
+            (Names{"no-stuck-lock", "no-leftover-lock"}));
 }
 
 TEST_F(Check, ALimitOrACancellationNeverGivesHolds) {
@@ -110,7 +118,7 @@ TEST_F(Check, ALimitOrACancellationNeverGivesHolds) {
 TEST_F(Check, SamplingFindsAndShrinksAFailureButProvesNothing) {
   const CheckResult result = sample(labs, settingsFor("ttl-plain-del", 30), {1, 0}, {60, 1});
   EXPECT_EQ(result.statuses, counterStatuses({Status::violated, Status::violated, Status::violated,
-                                              Status::unknown}));
+                                              Status::unknown, Status::unknown}));
   EXPECT_EQ(movesOf(result, InvariantId::mutualExclusion),
             (Names{"step A", "stall A", "advance the clock", "step B"}));
   EXPECT_EQ(sample(labs, settingsFor("blocking"), {1, 0}, {20, 1}).verdict(),
@@ -126,7 +134,7 @@ TEST_F(CheckLockFile, TheExamplesGetTheirRightVerdicts) {
   EXPECT_EQ(broken(deadline, {0, 1}), Names{});
   EXPECT_EQ(broken(deadline, {1, 0}), allButStuck());
   EXPECT_THAT(checked(lockFromText(deadline), {0, 0}).bounds(),
-              HasSubstr("one lease after each write"));
+              HasSubstr("the code reads the time"));
 }
 
 TEST_F(CheckLockFile, ATransactionWithoutWatchIsNoProtection) {
@@ -155,7 +163,7 @@ TEST_F(CheckLockFile, ALockThatOrdersTokensIsNotTakenForSymmetric) {
 script = "local v = redis.call('GET', KEYS[1]) if v and v < ARGV[1] then return 0 end return redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2])"
 need = "OK")toml",
                    {0, 0}),
-            overlapAndLoss());
+            (Names{"mutual-exclusion", "no-lost-update", "no-leftover-lock"}));
 }
 
 TEST_F(CheckLockFile, WhatCannotBeJudgedIsInconclusiveWithTheReason) {
@@ -173,23 +181,26 @@ TEST_F(CheckLockFile, WhatCannotBeJudgedIsInconclusiveWithTheReason) {
   EXPECT_THAT(reason("script = \"return redis.error_reply('NOPE not today')\""),
               HasSubstr("NOPE not today"));
   EXPECT_THAT(reason("send = 'SET {key} 1 NX XX'"),
-              HasSubstr("at line 2 of the lock file: ERR syntax error"));
+              HasSubstr("at line 2 of the lock file: the command is malformed (ERR syntax error)"));
   EXPECT_THAT(reason("send = 'HPEXPIRE {key} 9 FIELDS 1 {token}'"), HasSubstr("not of fields"));
-  EXPECT_THAT(reason("send = 'GRAB {token}'"), HasSubstr("beginning with: 'A'"));
+  EXPECT_THAT(reason("send = 'GRAB {token}'"), HasSubstr("this Redis has no command GRAB"));
   EXPECT_THAT(reason("script = 'if then'"), HasSubstr("Error compiling script"));
 }
 
 TEST_F(CheckLockFile, CannotAdministerTheServerOrBlockIt) {
   for (const char* command :
        {"FLUSHALL", "CONFIG GET dir", "SAVE", "SHUTDOWN", "DEBUG SLEEP 0", "ACL WHOAMI",
-        "CLIENT PAUSE 1", "SELECT 1", "BLPOP {key} 0", "WAIT 1 0", "SUBSCRIBE news", "MONITOR"}) {
+        "CLIENT PAUSE 1", "SELECT 1", "BLPOP {key} 0", "SUBSCRIBE news", "MONITOR"}) {
     const CheckResult result =
         checked(lockFromText(std::string("[[acquire]]\nsend = '") + command + "'"), {0, 0});
-    EXPECT_THAT(joined(result.notes, " "), HasSubstr("NOPERM")) << command;
+    EXPECT_THAT(joined(result.notes, " "),
+                testing::AllOf(HasSubstr("a lock may not use"), Not(HasSubstr("NOPERM"))))
+        << command;
   }
   const CheckResult scripted =
       checked(lockFromText("[[acquire]]\nscript = \"redis.call('FLUSHALL')\""), {0, 0});
-  EXPECT_THAT(joined(scripted.notes, " "), HasSubstr("Redis refused EVAL"));
+  EXPECT_THAT(joined(scripted.notes, " "),
+              HasSubstr("the script calls a command that a lock may not use"));
 }
 
 TEST_F(CheckLockFile, AnEndlessScriptThatHasWrittenIsStoppedAndTheLabGoesOn) {

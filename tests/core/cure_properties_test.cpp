@@ -29,6 +29,16 @@ class Cure : public testing::Test {
     return std::move(session).takeRun();
   }
 
+  /// A run in which nobody is served breaks nothing, so one of a few must serve someone.
+  void assertHolds(const Settings& settings, FaultBudget budget) {
+    for (int runs = 0; runs < 20; ++runs) {
+      const locklab::Run run = underAdversary(settings, budget);
+      RC_ASSERT(sentencesOf(run) == Names{});
+      if (run.verdict() == Verdict::holds) return;
+    }
+    RC_FAIL("nobody was ever served");
+  }
+
   locklab::Run inTurns(const Settings& settings) {
     return playScenario(lab, {.settings = settings});
   }
@@ -48,7 +58,7 @@ TEST_F(Cure, ALockKeepsOneRowAUserWhileNobodyOutlastsTheLease) {
                   settingsOf(pickOne<const char*>({"users-per-id", "users-global"}),
                              "workers={} users={} rounds={} work-ms={}", pickNumber(2, 5),
                              pickNumber(1, 3), pickNumber(1, 2), pickNumber(0, 250));
-              RC_ASSERT(underAdversary(settings, {0, 2, 2}).violations.empty());
+              assertHolds(settings, {0, 2, 2});
             }));
 }
 
@@ -75,7 +85,7 @@ TEST_F(Cure, TheJobRunsOnceExactlyWhileTheSkewIsShorterThanTheHold) {
             work, hold, skew);
         const bool covered = skew < std::max(work, hold);
         RC_ASSERT(total(inTurns(settings), "runs") == (covered ? 2 : 4));
-        RC_ASSERT(!covered || underAdversary(settings, {0, 1}).violations.empty());
+        if (covered) assertHolds(settings, {0, 1});
       }));
 }
 
@@ -87,7 +97,7 @@ TEST_F(Cure, ThePeriodInTheKeyCoversAnySkewWithinItsTtl) {
                   "job-period-key", "workers={0} hosts={0} rounds=2 skew-ms={1} lease-ms={2}",
                   pickNumber(2, 4), skew, lease);
               RC_ASSERT((total(inTurns(settings), "extra-runs") == 0) == (skew <= lease));
-              RC_ASSERT(skew > lease || underAdversary(settings, {0, 1, 1}).violations.empty());
+              if (skew <= lease) assertHolds(settings, {0, 1, 1});
             }));
 }
 
@@ -97,7 +107,7 @@ TEST_F(Cure, WatchAndTheScriptNeverOversellWhateverGoesWrong) {
                   pickOne<const char*>({"tickets-watch", "tickets-lua"}),
                   "workers={} rounds={} stock={} buyers={} opens-ms={}", pickNumber(2, 5),
                   pickNumber(1, 3), pickNumber(0, 4), pickNumber(1, 6), pickOne<int>({0, 150}));
-              RC_ASSERT(underAdversary(settings, {2, 1, 2}).violations.empty());
+              assertHolds(settings, {2, 1, 2});
             }));
 }
 
@@ -109,7 +119,7 @@ TEST_F(Cure, TheScriptAndTheLockSellExactly) {
                   settingsOf(pickOne<const char*>({"tickets-lock", "tickets-lua"}),
                              "workers=3 rounds=2 wait-ms=5000 stock={} buyers={}", stock, buyers);
               const locklab::Run run = underAdversary(settings, {0, 0});
-              RC_ASSERT(run.violations.empty());
+              RC_ASSERT(run.verdict() == Verdict::holds);
               RC_ASSERT(total(run, "sold") == std::min(stock, buyers));
             }));
 }
@@ -120,7 +130,7 @@ TEST_F(Cure, ALockWithASecondLookRebuildsAHotKeyOnce) {
                   settingsOf("cache-lock", "workers={} cached=0 ttl-ms=60000 work-ms={}",
                              pickNumber(2, 8), pickNumber(2, 250));
               RC_ASSERT(total(inTurns(settings), "queries") == 1);
-              RC_ASSERT(total(underAdversary(settings, {0, 1}), "peak-load") <= 1);
+              RC_ASSERT(total(underAdversary(settings, {0, 1}), "peak-load") == 1);
             }));
 }
 
@@ -199,24 +209,19 @@ TEST_F(Cure, SheddingNeverOverloadsTheDatabase) {
               const Settings settings =
                   settingsOf("cache-shed", "workers={} keys={} capacity={} cached=0 rounds=2",
                              pickNumber(2, 8), pickNumber(1, 8), pickNumber(1, 3));
-              RC_ASSERT(underAdversary(settings, {2, 2, 2}).violations.empty());
+              assertHolds(settings, {2, 2, 2});
             }));
 }
 
 TEST_F(Cure, UpdatingFirstLeavesNoStaleEntryWhereOneWasCached) {
-  EXPECT_EQ(
-      "", counterexampleTo(cases, [&] {
-        RC_ASSERT(
-            underAdversary(settingsOf("stale-update-first", "workers={}", pickNumber(2, 5)), {2, 0})
-                .violations.empty());
-      }));
+  EXPECT_EQ("", counterexampleTo(cases, [&] {
+              assertHolds(settingsOf("stale-update-first", "workers={}", pickNumber(2, 5)), {2, 0});
+            }));
 }
 
 TEST_F(Cure, TheQueueMakesUpForAFailedDelete) {
   EXPECT_EQ("", counterexampleTo(cases, [&] {
-              RC_ASSERT(underAdversary(settingsOf("stale-queue", "workers={}", pickNumber(3, 5)),
-                                       {1, 1, 2})
-                            .violations.empty());
+              assertHolds(settingsOf("stale-queue", "workers={}", pickNumber(3, 5)), {1, 1, 2});
             }));
 }
 

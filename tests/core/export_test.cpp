@@ -51,8 +51,8 @@ TEST_F(Export, AHandoutHasTheTimelineTheNarrationTheCodeAndTheVerdict) {
 
 TEST_F(Export, AComparisonAndTheMatrixHaveTheirsToo) {
   const Scenario lesson = findScenario("ttl-mis-delete");
-  const std::vector<Contender> pair{{builtInLock("ttl"), lesson.settings.workload},
-                                    {builtInLock("lua-release"), lesson.settings.workload}};
+  const std::vector<Variant> pair{{builtInLock("ttl"), lesson.settings.workload},
+                                  {builtInLock("lua-release"), lesson.settings.workload}};
   EXPECT_THAT(comparisonHandout(std::make_shared<Comparison>(
                   Runner(serverUnderTest(), std::nullopt).runEach(lesson, pair))),
               AllOf(HasSubstr("They first part at step 10."), HasSubstr("ttl → lua-release"),
@@ -79,8 +79,8 @@ TEST_F(Export, ATableHasARowForEachEventOfTheTrace) {
   const auto run = play(findScenario("ttl-mis-delete"));
   const std::string csv = csvText(*run);
   EXPECT_EQ(std::ranges::count(csv, '\n') - 1, std::ssize(parseTrace(traceText(*run), "t").events));
-  EXPECT_THAT(csv, HasSubstr("\r\n251.000,10,\"A\",\"release\",\"key-removed\",\"server "
-                             "1\",,,\"lock\",\"B\",,\"no-mis-delete\"\r\n"));
+  EXPECT_THAT(csv, HasSubstr("\r\n251.000,10,\"A\",\"release\",\"hold-taken\",\"server "
+                             "1\",,,\"lock\",,,\"no-mis-delete\"\r\n"));
 }
 
 TEST_F(Export, TitlesKeysAndValuesStayText) {

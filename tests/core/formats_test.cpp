@@ -143,7 +143,7 @@ send = "ECHO {said}")");
                                                             .workers = 1,
                                                             .wait = Millis{0}}})
                                 .events) {
-    if (event.kind == EventKind::command) sent.push_back(event.exchange->command.text());
+    if (event.kind == EventKind::command) sent.push_back(event.exchange()->command.text());
   }
   EXPECT_EQ(sent, (Names{"ECHO \"two words\"", "SET {lock}:x \"two words\" PX 250",
                          "ECHO \"two words\""}));

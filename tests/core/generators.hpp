@@ -5,22 +5,30 @@
 
 #include <sstream>
 
+#include "check/reductions.hpp"
 #include "formats/phrases.hpp"
 #include "support/lab_helpers.hpp"
 
 namespace locklab::test {
 
-/// Runs a property from a fixed seed. Empty if it held, and else the shrunk counterexample.
+inline std::int64_t numberFromEnvironment(const char* name, std::int64_t usual) {
+  const char* text = secure_getenv(name);
+  return text != nullptr ? parseInteger(text).value_or(usual) : usual;
+}
+
+/// Runs a property from a fixed seed, or that of LOCKLAB_TEST_SEED. Empty if it held, and else the
+/// shrunk counterexample.
 template <class Property>
 std::string counterexampleTo(int cases, const Property& property) {
   rc::detail::TestParams params;
-  params.seed = 2027;
+  params.seed = numberFromEnvironment("LOCKLAB_TEST_SEED", 2027);
   params.maxSuccess = cases;
   rc::detail::TestListenerAdapter quiet;
   const auto result =
       rc::detail::checkTestable(property, rc::detail::TestMetadata{}, params, quiet);
   if (result.template is<rc::detail::SuccessResult>()) return {};
   std::ostringstream report;
+  report << "LOCKLAB_TEST_SEED=" << params.seed << "\n";
   rc::detail::printResultMessage(result, report);
   return report.str();
 }
@@ -39,12 +47,42 @@ Choice pickOne(const std::vector<Choice>& choices) {
 inline Settings pickSettings(LockKindPtr lock, int mostWorkers) {
   Settings settings = settingsFor(std::move(lock), pickNumber(2, mostWorkers));
   settings.rounds = settings.workers == 2 ? pickNumber(1, 2) : 1;
-  settings.lease = Millis{pickOne<int>({250, 99, 100, 199, 50})};
-  settings.work = Millis{pickOne<int>({100, 0, 50, 300})};
+  settings.lease = Millis{pickOne<int>({250, 99, 100, 199, 50, 1000, pickNumber(2, 400)})};
+  settings.work = Millis{pickOne<int>({100, 0, 50, 300, pickNumber(1, 400)})};
   settings.wait = Millis{pickOne<int>({0, 100, 200})};
   settings.unlock = static_cast<Unlock>(pickNumber(0, 2));
   settings.redos = pickNumber(0, 1);
   return settings;
+}
+
+/// Adds one or two faults of the servers to a budget, and gives the settings the servers for them.
+inline void addServerTrouble(Settings& settings, FaultBudget& budget) {
+  settings.eviction = static_cast<Eviction>(pickNumber(0, 2));
+  ++(budget.*pickOne<int FaultBudget::*>({&FaultBudget::restarts, &FaultBudget::evictions,
+                                          &FaultBudget::clockJumps, &FaultBudget::clockJumps,
+                                          &FaultBudget::lostReplies, &FaultBudget::failovers}));
+  budget.restarts += pickNumber(0, 2) / 2;
+  if (budget.failovers > 0 || settings.lock->traits.needsReplica) {
+    settings.topology = Topology::replica;
+  } else {
+    settings.persistence = static_cast<Persistence>(pickNumber(0, 2));
+  }
+}
+
+/// Small settings, and a budget that they have the servers for.
+inline std::pair<Settings, FaultBudget> pickServerTrouble(const LockKindPtr& lock) {
+  Settings settings = settingsFor(lock, 2);
+  settings.wait = Millis{pickOne<int>({0, 100})};
+  FaultBudget budget{0, 0};
+  addServerTrouble(settings, budget);
+  return {settings, budget};
+}
+
+/// Zones are held to a search of every millisecond by a test of their own.
+inline Reductions zonesAlone() {
+  Reductions reductions = Reductions::none();
+  reductions.zones = reductions.relativeTime = reductions.skipsTime = true;
+  return reductions;
 }
 
 /// Lines of a schedule, in the workload's terms and as single moves, with faults within a budget.
@@ -88,49 +126,18 @@ inline Run playLines(Lab& lab, const Settings& settings, const Names& lines) {
 }
 
 /// Lock files put together from sound and unsound parts.
-inline std::string pickLockFile() {
-  const auto send = [](const char* list, const std::string& command, const std::string& rest = "") {
-    return std::string("[[") + list + "]]\nsend = \"" + command + "\"\n" + rest + "\n";
-  };
-  const auto script = [](const char* list, const std::string& lua, const std::string& rest = "") {
-    return std::string("[[") + list + "]]\nscript = \"" + lua + "\"\n" + rest + "\n";
-  };
-  const Names acquires{
-      send("acquire", "SET {key} {token} NX PX {lease_ms}", "need = 'OK'"),
-      send("acquire", "SETNX {key} {token}", "need = 1") +
-          send("acquire", "PEXPIRE {key} {lease_ms}"),
-      send("acquire", "GET {key}", "need = 'nil'") +
-          send("acquire", "SET {key} {token} PX {lease_ms}"),
-      send("acquire", "GETSET {key} {token}", "need = 'nil'\nsave = 'old'") +
-          send("on_failure", "SET {key} {old} XX"),
-      send("acquire", "WATCH {key}") + send("acquire", "EXISTS {key}", "need = 0") +
-          send("acquire", "MULTI") + send("acquire", "SET {key} {token} PX {lease_ms}") +
-          send("acquire", "EXEC", "need = 'OK'") + send("on_failure", "UNWATCH"),
-      send("acquire", "GET {key}:last", "save = 'last'") +
-          send("acquire", "SET {key} {token} NX PX {lease_ms}", "need = 'OK'") +
-          send("acquire", "MSET {key}:before {last} {key}:last {token}"),
-      script("acquire",
-             "local v = redis.call('GET', KEYS[1]) if v and v < ARGV[1] then return 0 end "
-             "redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2]) return 1",
-             "need = 1"),
-  };
-  const Names releases{
-      send("release", "DEL {key}"),
-      send("release", "GET {key}", "need = '{token}'") + send("release", "DEL {key}"),
-      script("release",
-             "if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('DEL', KEYS[1]) end"),
-      send("release", "WATCH {key}") + send("release", "GET {key}", "need = '{token}'") +
-          send("release", "MULTI") + send("release", "DEL {key}") + send("release", "EXEC"),
-      send("release", "GETDEL {key}", "save = 'was'") + send("release", "SET {key}:was {was}"),
-      "",
-  };
-  const std::string acquire = pickOne(acquires);
-  return acquire + pickOne(releases);
-}
+std::string pickLockFile(bool mayReadTime);
 
-inline LockKindPtr pickLock() {
-  if (pickNumber(0, 1) == 0) return pickOne(builtInLocks());
-  const std::string text = pickLockFile();
+inline LockKindPtr pickLock(bool mayReadTime = true) {
+  if (pickNumber(0, 2) == 0) {
+    std::vector<LockKindPtr> locks = builtInLocks();
+    std::erase_if(locks,
+                  [&](const LockKindPtr& lock) { return lock->traits.readsClock && !mayReadTime; });
+    LockKindPtr lock = pickOne(locks);
+    RC_LOG() << lock->name << '\n';
+    return lock;
+  }
+  const std::string text = pickLockFile(mayReadTime);
   RC_LOG() << text;
   return lockFromText(text);
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include "base/embedded.hpp"
+#include "check/check.hpp"
 #include "formats/course.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/setting_table.hpp"
@@ -10,11 +11,12 @@
 namespace locklab::test {
 namespace {
 
-Names lessonNames() {
+Names lessonNames(std::optional<Mode> mode = std::nullopt) {
   Names names;
   for (const Chapter& chapter : course()) {
     for (const Scenario& lesson : chapter.lessons) {
-      if (!lesson.challenge) names.push_back(lesson.name);
+      if (!lesson.challenge && lesson.mode == mode.value_or(lesson.mode))
+        names.push_back(lesson.name);
     }
   }
   return names;
@@ -78,6 +80,20 @@ TEST_P(Lesson, NamesWhatIsBrokenAndWhatItsCureMends) {
   }
 }
 
+class SteppedLesson : public Lesson {};
+
+TEST_P(SteppedLesson, SaysJustWhatCheckCanBreakWithinItsBudget) {
+  const Scenario lesson = findScenario(GetParam());
+  CheckLabs labs(serverUnderTest());
+  const CheckResult result = check(labs, lesson.settings, lesson.budget);
+  EXPECT_EQ(
+      violatedNames(result.statuses),
+      namesOf(lesson.expectation.value_or(Expectation{}).breakable.value_or(expectedOf(lesson))));
+  EXPECT_EQ(std::ranges::count(result.statuses, Status::unknown), 0) << joined(result.notes, " ");
+}
+
+INSTANTIATE_TEST_SUITE_P(Course, SteppedLesson, testing::ValuesIn(lessonNames(Mode::step)),
+                         [](const auto& each) { return testName(each.param); });
 INSTANTIATE_TEST_SUITE_P(Course, Lesson, testing::ValuesIn(lessonNames()),
                          [](const auto& each) { return testName(each.param); });
 
@@ -125,7 +141,7 @@ TEST(Narration, SaysWhatEachMoveDid) {
   const locklab::Run run = playScenario(lab, findScenario("fencing-refuses"));
   Names told;
   for (std::size_t move = 0; move < run.moves.size(); ++move) {
-    told.push_back(narrate(run, move, run.sceneAfter(run.eventsAfter(move)).ledger));
+    told.push_back(narrate(run, move, run.sceneAfter(run.eventsAfter(move)).judgeState));
   }
   EXPECT_THAT(
       told, testing::IsSupersetOf(

@@ -28,8 +28,8 @@ locklab::Run struckWhileHeld(const std::string& fault, const std::string& more) 
 std::set<std::string> errorsIn(const locklab::Run& run) {
   std::set<std::string> errors;
   for (const Event& event : run.events) {
-    if (event.kind == EventKind::command && event.exchange->reply.isError())
-      errors.emplace(split(event.exchange->reply.text, ' ').front());
+    if (event.kind == EventKind::command && event.exchange()->reply.isError())
+      errors.emplace(split(event.exchange()->reply.text, ' ').front());
   }
   return errors;
 }
@@ -42,8 +42,8 @@ Names rolesIn(const locklab::Run& run) {
 
 TEST(LiveFaults, ARestartLosesTheLockUnlessThereIsAFile) {
   const locklab::Run forgot = struckWhileHeld("restart server 1", "");
-  EXPECT_EQ(forgot.statuses(),
-            counterStatuses({Status::violated, Status::holds, Status::violated, Status::holds}));
+  EXPECT_EQ(forgot.statuses(), counterStatuses({Status::violated, Status::holds, Status::violated,
+                                                Status::holds, Status::holds}));
   EXPECT_THAT(sentencesOf(forgot).at(0), HasSubstr("key was lost in the restart of server 1"));
   EXPECT_EQ(struckWhileHeld("restart server 1", "persistence = 'aof'").verdict(), Verdict::holds);
   EXPECT_EQ(
@@ -91,7 +91,8 @@ TEST(LiveFaults, AForbiddenReleaseLeavesTheLockToItsLease) {
       "start']");
   EXPECT_EQ(errorsIn(run), std::set<std::string>{"NOPERM"});
   EXPECT_EQ(countOf(run, EventKind::keyRemoved), 0);
-  EXPECT_EQ(run.verdict(), Verdict::holds);
+  EXPECT_EQ(violatedNames(run.statuses()), Names{"no-leftover-lock"});
+  EXPECT_EQ(counterOf(run).value, 2);
 }
 
 TEST(LiveFaults, TheProductionLocksCountExactly) {
@@ -103,7 +104,7 @@ TEST(LiveFaults, TheProductionLocksCountExactly) {
     const locklab::Run run = liveWith(
         std::string("workers = 3\nrounds = 10\nwork-ms = 1\nlease-ms = 60000\n") + setting);
     EXPECT_EQ(run.verdict(), Verdict::holds) << setting;
-    EXPECT_EQ(run.scene.ledger.counter, 30) << setting;
+    EXPECT_EQ(counterOf(run).value, 30) << setting;
   }
 }
 
@@ -115,7 +116,8 @@ TEST(LiveFaults, AWatchdogOutlastsTheLeaseAndOneLeftRunningSticks) {
       "lock = 'watchdog'\nworkers = 1\nlease-ms = 900\nunlock = 'after-work'\nfaults = ['fail A "
       "when it is inside']");
   EXPECT_THAT(sentencesOf(left),
-              testing::ElementsAre(HasSubstr("Its watchdog was still renewing it")));
+              testing::ElementsAre(HasSubstr("never released it"),
+                                   HasSubstr("Its watchdog was still renewing it")));
 }
 
 TEST(LiveFaults, AWorkerThatWaitsForItsOwnMutexEndsTheRun) {
@@ -155,7 +157,7 @@ TEST(LiveTopologies, WorkersFollowMovedAndAskInACluster) {
       "command\"]");
   EXPECT_EQ(errorsIn(run), (std::set<std::string>{"ASK", "MOVED"}));
   EXPECT_EQ(run.verdict(), Verdict::holds);
-  EXPECT_EQ(run.scene.ledger.counter, 12);
+  EXPECT_EQ(counterOf(run).value, 12);
   const std::string trace = traceText(run);
   EXPECT_THAT(trace, HasSubstr("lock: slot 8718"));
   EXPECT_THAT(trace, Not(HasSubstr("127.0.0.1")));

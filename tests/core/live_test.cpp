@@ -69,12 +69,12 @@ TEST(LiveLockFile, FollowsTransactions) {
   EXPECT_EQ(live(lateRelease, exampleLock("watch-release")).verdict(), Verdict::holds);
 }
 
-TEST(LiveLockFile, ADeadlineKeptInAValueIsWaitedForOrElseUnknown) {
+TEST(LiveLockFile, ADeadlineKeptInAValueIsNoStuckLockHoweverFarOff) {
   const std::string crash = "workers = 1\nfaults = ['crash A when it is inside']\nlease-ms = ";
   EXPECT_EQ(live(crash + "200", exampleLock("deadline-in-value")).verdict(), Verdict::holds);
   EXPECT_EQ(
       statusOf(live(crash + "600000", exampleLock("deadline-in-value")), InvariantId::noStuckLock),
-      Status::unknown);
+      Status::holds);
 }
 
 class LiveUnderContention : public testing::TestWithParam<std::string> {};
@@ -85,7 +85,7 @@ TEST_P(LiveUnderContention, ReportsNoViolationThatDidNotHappen) {
       "= 60000",
       builtInLock(GetParam()));
   EXPECT_EQ(run.verdict(), Verdict::holds);
-  EXPECT_EQ(run.scene.ledger.counter, run.scene.totals.won);
+  EXPECT_EQ(counterOf(run).value, run.scene.totals.won);
   EXPECT_EQ(run.scene.totals.won + run.scene.totals.gaveUp, 600);
   EXPECT_TRUE(std::ranges::is_sorted(run.events, {}, &Event::at));
 }
@@ -105,8 +105,8 @@ TEST(Live, ItsOrderReplaysWithTheSameRepliesUnderRandomFaults) {
     const locklab::Run run = live(chaos, builtInLock(lock));
     EXPECT_GT(countOf(run, EventKind::stalled), 0);
     EXPECT_EQ(replay(lab, parseTrace(traceText(run), "live.json")).parting, "") << lock;
-    EXPECT_EQ(statusOf(run, InvariantId::noLostUpdate) == Status::violated,
-              run.scene.ledger.counter < run.scene.ledger.acknowledged)
+    EXPECT_EQ(statusOf(run, invariantNamed("no-lost-update")) == Status::violated,
+              counterOf(run).value < counterOf(run).bound)
         << lock;
     const bool scripted =
         std::string_view(lock) == "lua-release" || std::string_view(lock) == "fencing";
@@ -120,9 +120,10 @@ TEST(Live, CountsEveryDelOfAKeyThatAnotherWorkerSetLast) {
   std::int64_t misDeletes = 0;
   WorkerId setter = WorkerId::nobody;
   for (const Event& event : run.events) {
-    if (event.kind != EventKind::command || event.exchange->server != ServerId::lock) continue;
-    if (event.exchange->command.is("SET")) setter = event.worker;
-    if (event.exchange->command.is("DEL") && event.exchange->reply.ok() && setter != event.worker)
+    if (event.kind != EventKind::command || event.exchange()->server != ServerId::lock) continue;
+    if (event.exchange()->command.is("SET")) setter = event.worker;
+    if (event.exchange()->command.is("DEL") && event.exchange()->reply.ok() &&
+        setter != event.worker)
       ++misDeletes;
   }
   EXPECT_GT(misDeletes, 0);
@@ -133,7 +134,7 @@ TEST(Live, RunsFiveHundredThreads) {
   const locklab::Run run =
       live("workers = 500\nwork-ms = 0\nlease-ms = 60000\nretry-ms = 20\nwait-ms = 200000");
   EXPECT_EQ(run.verdict(), Verdict::holds);
-  EXPECT_EQ(run.scene.ledger.counter, 500);
+  EXPECT_EQ(counterOf(run).value, 500);
 }
 
 TEST(Live, ACrashLeavesALockStuckUnlessItHasALease) {
@@ -143,7 +144,7 @@ TEST(Live, ACrashLeavesALockStuckUnlessItHasALease) {
   EXPECT_EQ(live(crash, builtInLock("fencing")).verdict(), Verdict::holds);
   const locklab::Run jammed =
       live("lock = 'local-mutex'\nhosts = 1\nworkers = 4\nerror-rate = 100\nunlock = 'after-work'");
-  EXPECT_EQ(violatedNames(jammed.statuses()), Names{"no-stuck-lock"});
+  EXPECT_EQ(violatedNames(jammed.statuses()), (Names{"no-stuck-lock", "no-leftover-lock"}));
 }
 
 TEST(Live, StopsInTheMiddleOfALongSleep) {
@@ -182,7 +183,7 @@ TEST_F(BorrowedServer, KeepsToItsOwnKeysAndRemovesThem) {
       "60000\nlease-ms = 60000",
       nullptr, userWith({"+@all"}));
   EXPECT_EQ(run.verdict(), Verdict::holds);
-  EXPECT_EQ(run.scene.ledger.counter, 25);
+  EXPECT_EQ(counterOf(run).value, 25);
   EXPECT_THAT(traceText(run),
               testing::AllOf(Not(HasSubstr("their-secret")), Not(HasSubstr("ss word"))));
   EXPECT_THAT(admin.require(Command("INFO", "commandstats")).text,
@@ -194,8 +195,8 @@ TEST_F(BorrowedServer, KeepsToItsOwnKeysAndRemovesThem) {
 TEST_F(BorrowedServer, WithoutMonitorMisDeletesAreUnknown) {
   const locklab::Run run = live("work-ms = 0\nretry-ms = 1\nlease-ms = 60000\nwait-ms = 60000",
                                 nullptr, userWith({"+@all", "-monitor"}));
-  EXPECT_EQ(run.statuses(),
-            counterStatuses({Status::holds, Status::unknown, Status::holds, Status::holds}));
+  EXPECT_EQ(run.statuses(), counterStatuses({Status::holds, Status::unknown, Status::holds,
+                                             Status::holds, Status::unknown}));
   EXPECT_THAT(run.notes(), testing::ElementsAre(HasSubstr("refused MONITOR")));
 }
 

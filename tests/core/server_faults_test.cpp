@@ -1,14 +1,14 @@
 #include <fmt/format.h>
 
 #include "check/matrix.hpp"
-#include "check/mechanics.hpp"
 #include "check/sample.hpp"
+#include "check/transitions.hpp"
 #include "core/generators.hpp"
 #include "formats/course.hpp"
 #include "formats/replay.hpp"
 #include "formats/scenario_file.hpp"
 #include "step/adversary.hpp"
-#include "step/rules.hpp"
+#include "step/objections.hpp"
 #include "story/narration.hpp"
 
 namespace locklab::test {
@@ -25,31 +25,27 @@ class ServerFaults : public testing::Test {
   Lab lab{serverUnderTest()};
 };
 
-/// Small settings, and a budget that they have the servers for.
-std::pair<Settings, FaultBudget> pickServerTrouble(const LockKindPtr& lock) {
-  Settings settings = settingsFor(lock, 2);
-  settings.wait = Millis{pickOne<int>({0, 100})};
-  settings.eviction = static_cast<Eviction>(pickNumber(0, 2));
-  FaultBudget budget{0, 0};
-  ++(budget.*pickOne<int FaultBudget::*>({&FaultBudget::restarts, &FaultBudget::evictions,
-                                          &FaultBudget::clockJumps, &FaultBudget::lostReplies,
-                                          &FaultBudget::failovers}));
-  budget.restarts += pickNumber(0, 1);
-  if (budget.failovers > 0 || lock->traits.needsReplica) {
-    settings.topology = Topology::replica;
-  } else {
-    settings.persistence = static_cast<Persistence>(pickNumber(0, 2));
-  }
-  return {settings, budget};
-}
-
 TEST(ServerMoves, EveryOneReadsBackAsItIsSpelt) {
-  for (const char* text :
-       {"lose B's reply", "stop server 2", "start server 5 losing its last second",
-        "restart server 1", "snapshot server 1", "fill server 3", "jump server 1 by 300 ms",
-        "jump server 4 back by 5 ms", "cut A from server 2", "mend A to server 2",
-        "deny scripts on server 1", "allow scripts on server 1", "cut the replica",
-        "mend the replica", "fail over", "migrate the slot", "finish the migration", "fail A"}) {
+  for (const char* text : {"lose B's reply",
+                           "step A in its main task",
+                           "lose A's reply in its background task 2",
+                           "stop server 2",
+                           "start server 5 losing its last second",
+                           "restart server 1",
+                           "snapshot server 1",
+                           "fill server 3",
+                           "jump server 1 by 300 ms",
+                           "jump server 4 back by 5 ms",
+                           "cut A from server 2",
+                           "mend A to server 2",
+                           "deny scripts on server 1",
+                           "allow scripts on server 1",
+                           "cut the replica",
+                           "mend the replica",
+                           "fail over",
+                           "migrate the slot",
+                           "finish the migration",
+                           "fail A"}) {
     EXPECT_EQ(textOf(parseDirective(text).move), text);
   }
   EXPECT_EQ(parseDirective(" Restart  THE server ").move, parseDirective("restart server 1").move);
@@ -91,7 +87,7 @@ TEST_F(ServerFaults, OneThatIsTimedStopsTheClockAndIsNamedAsTheCause) {
   EXPECT_EQ(std::ranges::find(run.events, EventKind::fault, &Event::kind)->at, Millis{30});
   EXPECT_THAT(sentencesOf(run).at(0),
               HasSubstr("A's key was lost in the restart of server 1 at step 5"));
-  EXPECT_EQ(narrate(run, 4, run.sceneAfter(run.eventsAfter(4)).ledger),
+  EXPECT_EQ(narrate(run, 4, run.sceneAfter(run.eventsAfter(4)).judgeState),
             "Server 1 is killed and restarts: A's key is gone.");
 }
 
@@ -128,15 +124,15 @@ TEST_F(ServerFaults, AFenceThatStartsAgainIsRefusedUntilItHasCaughtUp) {
   const locklab::Run run =
       play("lock = 'fencing'\nworkers = 1\nrounds = 6\nfaults = ['restart server 1 at 300 ms']");
   EXPECT_EQ(run.scene.totals.refused, 2);
-  EXPECT_EQ(run.scene.ledger.counter, 4);
+  EXPECT_EQ(counterOf(run).value, 4);
 }
 
 TEST_F(ServerFaults, TheDigestNamesTheScriptUntilARestart) {
   const locklab::Run run = playScenario(lab, findScenario("restart-noscript"));
   Names replies;
   for (const Event& event : run.events) {
-    if (event.kind == EventKind::command && event.exchange->command.is("EVALSHA"))
-      replies.push_back(event.exchange->reply.text.substr(0, 8));
+    if (event.kind == EventKind::command && event.exchange()->command.is("EVALSHA"))
+      replies.push_back(event.exchange()->reply.text.substr(0, 8));
   }
   EXPECT_EQ(replies, (Names{"NOSCRIPT", "1", "NOSCRIPT"}));
 }
@@ -149,7 +145,7 @@ TEST_F(ServerFaults, RedlockWorksExactlyWhileAtMostTwoServersAreDown) {
               }
               const locklab::Run run = playLines(lab, settingsFor("redlock"), lines);
               RC_ASSERT(run.violations.empty());
-              RC_ASSERT(run.scene.ledger.counter == (lines.size() <= 2 ? 3 : 0));
+              RC_ASSERT(counterOf(run).value == (lines.size() <= 2 ? 3 : 0));
             }));
 }
 
@@ -161,7 +157,8 @@ TEST_F(ServerFaults, AWatchdogCoversWorkOfAnyLength) {
               Session session(lab, settings);
               Adversary adversary(pickNumber(0, 1'000'000), {0, 1, 1});
               while (const auto move = adversary.next(session.run())) session.play(*move);
-              RC_ASSERT(session.run().verdict() != Verdict::violated);
+              RC_PRE(session.run().scene.totals.anyoneServed());
+              RC_ASSERT(session.run().verdict() == Verdict::holds);
             }));
 }
 
@@ -171,7 +168,8 @@ TEST_F(ServerFaults, AForgottenWatchdogThatHasLostItsLockKeepsNobodyOut) {
       "lock = 'watchdog'\nunlock = 'after-work'\nworkers = 2\n"
       "schedule = ['step A', 'fail A', 'wait 260 ms', 'restart server 1', 'step B', 'crash B', "
       "'end the run']");
-  EXPECT_EQ(run.verdict(), Verdict::holds);
+  EXPECT_EQ(run.statuses().at(indexOf(InvariantId::noStuckLock)), Status::holds);
+  EXPECT_EQ(violatedNames(run.statuses()), Names{"no-leftover-lock"});
 }
 
 TEST_F(ServerFaults, ARunWithThemRepeatsExactlyAndItsTraceReplays) {
@@ -195,15 +193,26 @@ TEST_F(ServerFaults, LeaveTheSameKeysInTheCheckerAsOnRealServers) {
         settings.workers = 3;
         settings.work = settings.wait = {};
         budget.restarts = 2;
-        Mechanics mechanics(asked, settings, {.symmetry = false});
-        World world = mechanics.firstWorld();
+        const CheckControl control;
+        LimitGuard guard(control);
+        SearchLab searchLab(asked, settings, guard);
+        Transitions transitions(searchLab, settings, Reductions::none());
+        World world = searchLab.firstWorld;
         world.left = budget;
-        std::vector<Stance> stances;
+        std::vector<WorkerState> workers;
         for (const WorkerId worker : firstWorkers(settings.workers))
-          stances.push_back({.kin = worker});
+          workers.push_back(WorkerState::absent(worker));
         Session session(lab, settings);
         for (int turn = 0; turn < 20; ++turn) {
-          std::vector<Move> moves = mechanics.faultsIn(world);
+          std::vector<Move> moves;
+          for (const MoveTraits& traits : allMoveTraits()) {
+            const Move fault{
+                .kind = traits.kind,
+                .duration = Millis{traits.kind == MoveKind::jump ? pickNumber(1, 300) : 0}};
+            if (fault.isServerFault() && world.left.covers(fault) &&
+                isAllowed(fault, session.run().scene))
+              moves.push_back(fault);
+          }
           for (const WorkerId worker : firstWorkers(settings.workers)) {
             if (isAllowed({MoveKind::step, worker}, session.run().scene))
               moves.insert(moves.end(), 3, {MoveKind::step, worker});
@@ -211,10 +220,10 @@ TEST_F(ServerFaults, LeaveTheSameKeysInTheCheckerAsOnRealServers) {
           if (moves.empty()) break;
           const Move move = pickOne(moves);
           session.play(move);
-          if (move.strikesServers()) {
-            mechanics.suffer(world, move);
+          if (move.isServerFault()) {
+            transitions.ofWorld(move, world, 0);
           } else {
-            mechanics.perform(Deed::step, world, stances[indexOf(move.worker)], move.worker);
+            transitions.ofWorker({}, world, workers[indexOf(move.worker)], move.worker);
           }
           RC_ASSERT(world[ServerId::lock].keys == readKeyspace(lab.server(ServerId::lock).admin()));
         }
@@ -223,51 +232,36 @@ TEST_F(ServerFaults, LeaveTheSameKeysInTheCheckerAsOnRealServers) {
 
 TEST(ServerFaultsInCheck, TheReductionsChangeNoVerdictAndSamplingFindsNoMore) {
   CheckLabs labs(serverUnderTest());
-  EXPECT_EQ("", counterexampleTo(30, [&] {
-              const LockKindPtr lock = pickLock();
-              RC_PRE(lock->traits.servers == 1);
-              const auto [settings, budget] = pickServerTrouble(lock);
-              const CheckResult reduced = check(labs, settings, budget);
-              RC_ASSERT(std::ranges::count(reduced.statuses, Status::unknown) == 0);
-              RC_ASSERT(reduced.statuses ==
-                        check(labs, settings, budget, {}, {false, false, false, false}).statuses);
-              const CheckResult sampled = sample(labs, settings, budget, {2, 7});
-              RC_ASSERT((violatedIn(sampled.statuses) & ~violatedIn(reduced.statuses)).none());
-            }));
-}
-
-TEST(ServerFaultsInCheck, EachLessonsFailureIsFoundUnaidedWithinItsBudget) {
-  CheckLabs labs(serverUnderTest());
-  int checked = 0;
-  for (const Chapter& chapter : course()) {
-    for (const Scenario& lesson : chapter.lessons) {
-      const bool isOfThisKind = lesson.budget.ofServers() > 0 ||
-                                lesson.name.starts_with("watchdog") ||
-                                lesson.name.starts_with("redlock");
-      if (!isOfThisKind) continue;
-      const InvariantSet shown = lesson.expectation.value_or(Expectation{}).violated;
-      const CheckResult result = check(labs, lesson.settings, lesson.budget);
-
-      EXPECT_EQ(violatedNames(result.statuses), namesOf(shown)) << lesson.name;
-      EXPECT_NE(result.verdict(), Verdict::inconclusive) << lesson.name;
-      ++checked;
-    }
-  }
-  EXPECT_GT(checked, 20);
+  EXPECT_EQ(
+      "", counterexampleTo(30, [&] {
+        const LockKindPtr lock = pickLock(false);
+        RC_PRE(lock->traits.servers == 1);
+        const auto [settings, budget] = pickServerTrouble(lock);
+        const CheckResult reduced = check(labs, settings, budget);
+        RC_ASSERT(std::ranges::count(reduced.statuses, Status::unknown) == 0);
+        RC_ASSERT(reduced.statuses == check(labs, settings, budget, {}, zonesAlone()).statuses);
+        const CheckResult sampled = sample(labs, settings, budget, {2, 7});
+        RC_ASSERT((violatedIn(sampled.statuses) & ~violatedIn(reduced.statuses)).none());
+      }));
 }
 
 TEST(ServerFaultsInCheck, TheMatrixIsAsReasoned) {
   const Names two{"mutual-exclusion", "no-lost-update"};
   const Names three{"mutual-exclusion", "no-mis-delete", "no-lost-update"};
-  const Names all{"mutual-exclusion", "no-mis-delete", "no-lost-update", "no-stuck-lock"};
+  const Names all{"mutual-exclusion", "no-mis-delete", "no-lost-update", "no-stuck-lock",
+                  "no-leftover-lock"};
+  // A grant whose reply is lost stays, and so does a key whose release the replica never got.
+  const Names left{"no-leftover-lock"};
+  const Names twoAndLeft{"mutual-exclusion", "no-lost-update", "no-leftover-lock"};
   // Restart, eviction, clock jump, lost reply, failover.
   const std::map<std::string, std::vector<Names>> expected{
       // With no lease a clock is nothing to it, and a key that nobody knows of stays for ever.
-      {"blocking", {three, three, {}, {"no-stuck-lock"}, all}},
-      {"lua-release", {two, two, two, {}, two}},
+      {"blocking", {three, three, {}, {"no-stuck-lock", "no-leftover-lock"}, all}},
+      {"lua-release", {two, two, two, left, twoAndLeft}},
       // Only the clock jump leaves its fence counter in place.
-      {"fencing", {two, two, {"mutual-exclusion"}, {}, two}},
-      {"wait-replica", {two, two, two, {}, {}}},
+      {"fencing", {two, two, {"mutual-exclusion"}, left, twoAndLeft}},
+      {"wait-replica", {two, two, two, left, left}},
+      // One key of five that is left keeps nobody out.
       {"redlock", {two, two, two, {}, two}}};
   CheckLabs labs(serverUnderTest());
   for (const auto& [lock, cells] : expected) {

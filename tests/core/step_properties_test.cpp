@@ -13,9 +13,11 @@ class Guarantees : public testing::TestWithParam<ReferenceCell> {};
 TEST_P(Guarantees, HoldOnGeneratedSchedulesAndEachListedViolationIsFound) {
   const ReferenceCell& cell = GetParam();
   Lab lab(serverUnderTest());
+  std::int64_t served = 0;
   const auto broken = [&] {
     const locklab::Run run = playLines(lab, cell.settings, *schedules(3, cell.budget));
     RC_ASSERT(run.scene.over);
+    served += run.scene.totals.writes;
     return violatedNames(run.statuses());
   };
   EXPECT_EQ(counterexampleTo(120,
@@ -24,6 +26,7 @@ TEST_P(Guarantees, HoldOnGeneratedSchedulesAndEachListedViolationIsFound) {
                                  RC_ASSERT(std::ranges::count(cell.violated, name) == 1);
                              }),
             "");
+  EXPECT_GT(served, 100);
   for (const std::string& name : cell.violated) {
     EXPECT_THAT(counterexampleTo(5000,
                                  [&] {
@@ -126,8 +129,8 @@ TEST(StepProperty, TheCounterIsReportedLostExactlyWhenRedisHoldsLessThanWasAckno
             const locklab::Run run = pickRun(lab);
             const std::int64_t held =
                 lab.server(ServerId::store).admin().require(Command("GET", "counter")).number();
-            RC_ASSERT(run.scene.ledger.counter == held);
-            RC_ASSERT((run.firstViolationOf(InvariantId::noLostUpdate) != nullptr) ==
+            RC_ASSERT(counterOf(run).value == held);
+            RC_ASSERT((run.firstViolationOf(invariantNamed("no-lost-update")) != nullptr) ==
                       (held != run.scene.totals.writes));
           }),
       "");
@@ -154,7 +157,7 @@ TEST(StepProperty, FailsForALockSpoiltOnPurpose) {
   const auto counterexample = [&](const LockKindPtr& lock, InvariantId id, FaultBudget budget) {
     return counterexampleTo(300, [&] {
       const locklab::Run run = playLines(lab, settingsFor(lock), *schedules(3, budget));
-      RC_ASSERT(run.scene.breaches.at(indexOf(id)) == 0);
+      RC_ASSERT(run.statuses().at(indexOf(id)) == Status::holds);
     });
   };
   // Under the sound lock's own name, as no verdict may come from a name.

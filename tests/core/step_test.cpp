@@ -2,7 +2,7 @@
 #include "formats/course.hpp"
 #include "formats/phrases.hpp"
 #include "live/runner.hpp"
-#include "step/rules.hpp"
+#include "step/objections.hpp"
 #include "story/alignment.hpp"
 #include "story/listing.hpp"
 #include "support/lab_helpers.hpp"
@@ -87,14 +87,14 @@ TEST_F(Step, GoesBackAndContinuesDifferently) {
   EXPECT_EQ(session.run().scene.totals.gaveUp, 1);
   session.goBack(0);
   play(session, {"step B"});
-  EXPECT_EQ(session.run().scene.ledger.ownerOf("lock", ServerId::lock), workerAt(1));
+  EXPECT_EQ(session.run().scene.judgeState.ownerOf("lock", ServerId::lock), workerAt(1));
   EXPECT_EQ(session.run().scene.totals.gaveUp, 0);
 }
 
 TEST_F(Step, TokensGetASerialNumberFromTheSecondAcquisition) {
   Names tokens;
   for (const Event& event : played("workers = 1\nrounds = 3").events) {
-    if (event.kind == EventKind::lockCreated) tokens.push_back(event.key->valueText());
+    if (event.kind == EventKind::lockCreated) tokens.push_back(event.key().valueText());
   }
   EXPECT_EQ(tokens, (Names{"A", "A2", "A3"}));
 }
@@ -116,7 +116,8 @@ TEST_F(Step, TheUnlockSettingDecidesWhatAnErrorLeavesBehind) {
   const std::string scenario =
       "lock = 'setnx'\nworkers = 1\nfaults = ['fail A before its write']\nunlock = ";
   EXPECT_EQ(played(scenario + "'finally'").verdict(), Verdict::holds);
-  EXPECT_EQ(violatedNames(played(scenario + "'after-work'").statuses()), Names{"no-stuck-lock"});
+  EXPECT_EQ(violatedNames(played(scenario + "'after-work'").statuses()),
+            (Names{"no-stuck-lock", "no-leftover-lock"}));
 }
 
 TEST_F(Step, AFaultStrikesAtItsPointOnAnyLock) {
@@ -160,10 +161,10 @@ TEST_F(Step, EveryCommandOfEveryLockIsMarkedInItsRealSource) {
       for (int line = range.first; line < range.end; ++line)
         statement += listing.lines()[line].text;
       EXPECT_THAT(statement, HasSubstr("co_await")) << lock->name;
-      if (event.exchange) {
+      if (event.exchange()) {
         EXPECT_THAT(statement, HasSubstr(event.phase == Phase::work
-                                             ? event.exchange->label
-                                             : std::string(event.exchange->command.verb())));
+                                             ? event.exchange()->label
+                                             : std::string(event.exchange()->command.verb())));
       }
     }
   }
@@ -171,7 +172,7 @@ TEST_F(Step, EveryCommandOfEveryLockIsMarkedInItsRealSource) {
 
 TEST(Comparison, FindsWhereOutcomesFirstPart) {
   const auto parting = [](const char* lesson, const Names& names) {
-    std::vector<Contender> locks;
+    std::vector<Variant> locks;
     for (const std::string& name : names)
       locks.push_back({builtInLock(name), workloadNamed("counter")});
     const auto runs = Runner(serverUnderTest(), std::nullopt).runEach(findScenario(lesson), locks);

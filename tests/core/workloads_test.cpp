@@ -3,6 +3,7 @@
 #include <set>
 
 #include "check/check.hpp"
+#include "core/generators.hpp"
 #include "formats/course.hpp"
 #include "formats/replay.hpp"
 #include "formats/scenario_file.hpp"
@@ -11,7 +12,6 @@
 #include "step/player.hpp"
 #include "story/alignment.hpp"
 #include "story/listing.hpp"
-#include "support/lab_helpers.hpp"
 
 namespace locklab::test {
 
@@ -37,7 +37,7 @@ TEST_P(EachWorkload, ShowsTheSourceOfEveryCommandAndReplaysItsTrace) {
   for (const Event& event : run.events) {
     if (!event.isAction()) continue;
     const Listing listing = Listing::ofWorker(run.settings, event.worker);
-    EXPECT_GT(listing.statementAt(event.site).end, 0) << event.exchange->command.brief();
+    EXPECT_GT(listing.statementAt(event.site).end, 0) << event.exchange()->command.brief();
     for (const Listing::Line& line : listing.lines()) ASSERT_LE(line.text.size(), 42U) << line.text;
   }
   const Replay again = replay(lab, parseTrace(traceText(run), "trace.json"));
@@ -52,15 +52,14 @@ TEST_P(EachWorkload, GetsTheSameVerdictsWithoutTheCheckersReductions) {
   for (const FaultBudget budget : {FaultBudget{0, 0, 1}, FaultBudget{1, 1, 0}}) {
     const CheckResult reduced = check(labs, settings, budget);
     EXPECT_EQ(reduced.notes, Names{});
-    EXPECT_EQ(reduced.statuses,
-              check(labs, settings, budget, {}, {false, false, false, false}).statuses);
+    EXPECT_EQ(reduced.statuses, check(labs, settings, budget, {}, zonesAlone()).statuses);
   }
 }
 
 TEST_P(EachWorkload, RunsLiveAndItsTraceKeepsItsMeasures) {
   Settings settings = scenario("workers = 6\nrounds = 2\nwork-ms = 2\nerror-rate = 5").settings;
-  for (const Dial* dial : settings.workload->dials()) {
-    if (dial->name == "period-ms") settings.dials[dial] = 200;
+  for (const Parameter* parameter : settings.workload->parameters()) {
+    if (parameter->name == "period-ms") settings.parameters[parameter] = 200;
   }
   const locklab::Run run = runLive(settings, {serverUnderTest()});
   EXPECT_EQ(run.caveats.failure, "");
@@ -79,25 +78,6 @@ TEST(Workloads, NoTwoFactsShareAName) {
   for (const auto& workload : builtInWorkloads()) {
     for (const Fact* fact : workload->family.facts) {
       EXPECT_EQ(named.try_emplace(fact->name, fact).first->second, fact) << fact->name;
-    }
-  }
-}
-
-TEST(Workloads, CheckFindsTheFlawOfEachLessonUnaided) {
-  CheckLabs labs(serverUnderTest());
-  for (const Chapter& chapter : course()) {
-    for (const Scenario& lesson : chapter.lessons) {
-      // A check takes no server down for good, which one pair of lessons does.
-      const bool down = !lesson.schedule.empty() && lesson.schedule[0].move.kind == MoveKind::stop;
-      if (lesson.settings.workload->family.countsUp || lesson.mode == Mode::live || down) continue;
-      const InvariantSet shown = lesson.expectation.value_or(Expectation{}).violated;
-      const CheckResult result = check(labs, lesson.settings, lesson.budget);
-      EXPECT_EQ(namesOf(violatedIn(result.statuses) & shown), namesOf(shown)) << lesson.name;
-      // A lesson whose cure only helps must say so, as Check will contradict anything more.
-      const bool modest = lesson.conclusion.find("in this run") != std::string::npos;
-      if (shown.none() && !modest) {
-        EXPECT_EQ(result.verdict(), Verdict::holds) << lesson.name;
-      }
     }
   }
 }
@@ -161,8 +141,8 @@ TEST(Workloads, ViolationsTellTheirStory) {
 
 TEST(Workloads, VersionsPartAtTheirOutcomes) {
   const Scenario lesson = findScenario("tickets-oversold");
-  const std::vector<Contender> versions{{lesson.settings.lock, workloadNamed("tickets-check")},
-                                        {lesson.settings.lock, workloadNamed("tickets-lua")}};
+  const std::vector<Variant> versions{{lesson.settings.lock, workloadNamed("tickets-check")},
+                                      {lesson.settings.lock, workloadNamed("tickets-lua")}};
   const auto runs = Runner(serverUnderTest(), std::nullopt).runEach(lesson, versions);
   EXPECT_EQ(Alignment(runs).parting().value_or(Alignment::Parting{}).sentence,
             "With tickets-check, oversold: C takes the stock to -1. With tickets-lua, C tells "

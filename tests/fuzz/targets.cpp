@@ -40,10 +40,10 @@ void feedLockStep(std::string_view bytes) {
   Settings settings = defaultSettings();
   settings.lock =
       parseLockFile("[[acquire]]\nsend = '''" + std::string(bytes) + " '''", "fuzz.toml");
-  Worker worker(settings, personaOf(settings, workerAt(0), "A"));
+  Worker worker(settings, identityOf(settings, workerAt(0), "A"));
   worker.start(lifeOf(worker), {});
-  insist(!worker.request().exchange.command.words().empty(), "a step sends nothing");
-  keysOf(worker.request().exchange.command);
+  insist(!worker.request(TaskId::main)->exchange.command.words().empty(), "a step sends nothing");
+  keysOf(worker.request(TaskId::main)->exchange.command);
   Listing::ofWorker(settings, workerAt(0));
 }
 
@@ -68,7 +68,7 @@ void feedTrace(std::string_view bytes) {
   runHandout(run);
   mermaidText(*run);
   csvText(*run);
-  trace.settings.workload->draw(trace.settings, run->scene.tally);
+  trace.settings.workload->draw(trace.settings, run->scene.factCounts);
 }
 
 void feedMonitorLine(std::string_view bytes) {

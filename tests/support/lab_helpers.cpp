@@ -37,10 +37,14 @@ LockKindPtr exampleLock(std::string_view name) {
   return findLock(std::string(name) + ".toml", LOCKLAB_SOURCE_DIR "/examples");
 }
 
-Statuses counterStatuses(const std::array<Status, 4>& four) {
+Statuses counterStatuses(const std::array<Status, 5>& five) {
   Statuses statuses = allUnknown(defaultSettings());
-  std::ranges::copy(four, statuses.begin());
+  std::ranges::copy(five, statuses.begin());
   return statuses;
+}
+
+Reading counterOf(const Run& run) {
+  return run.settings.workload->read(run.settings, run.scene.factCounts);
 }
 
 Names violatedNames(const Statuses& statuses) {
@@ -79,7 +83,7 @@ bool eventually(const std::function<bool()>& condition) {
 }
 
 std::vector<ReferenceCell> referenceCells() {
-  const std::string table = readFile(LOCKLAB_SOURCE_DIR "/tests/verdicts.tsv", mebibyte);
+  const std::string table = readFile(LOCKLAB_SOURCE_DIR "/tests/reference/verdicts.tsv", mebibyte);
   const auto lines = split(trimmed(table), '\n');
   const auto columns = split(lines.front(), '\t');
   std::vector<ReferenceCell> cells;

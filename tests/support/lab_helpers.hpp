@@ -22,8 +22,10 @@ Scenario scenarioFromText(std::string_view text);
 LockKindPtr lockFromText(std::string_view text);
 LockKindPtr exampleLock(std::string_view name);
 
-/// Those of the counter's four invariants, in their order.
-Statuses counterStatuses(const std::array<Status, 4>& four);
+/// Those of the counter's five invariants, in their order.
+Statuses counterStatuses(const std::array<Status, 5>& five);
+/// The counter, and the writes that were acknowledged.
+Reading counterOf(const Run& run);
 Names violatedNames(const Statuses& statuses);
 Names sentencesOf(const Run& run);
 std::int64_t countOf(const Run& run, EventKind kind);

@@ -61,6 +61,9 @@ Finished Program::finish() {
 }
 
 Finished runCli(Names arguments) {
+  if (const char* server = secure_getenv("LOCKLAB_TEST_REDIS_SERVER");
+      server != nullptr && arguments.size() > 1 && arguments[0] != "list")
+    arguments.insert(arguments.begin() + 1, {"--redis-server", server});
   return Program("locklab-cli", std::move(arguments)).finish();
 }
 

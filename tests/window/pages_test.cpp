@@ -117,7 +117,7 @@ TEST_F(Window, CheckOpensACounterexampleInStepAndKeepsItsFindings) {
 
 TEST_F(Window, ACancelledCheckIsInconclusive) {
   click("checkPage");
-  pick("lock", "lua-release");
+  pick("lock", "redlock");
   type("workers", "14");
   clickOnly("start");
   await([&] { return text("body").ends_with("states so far."); });
@@ -132,6 +132,23 @@ TEST_F(Window, ABrokenCellOfTheMatrixOpensItsCounterexample) {
   expectEverythingFits();
   clickEach({"blocking/crash", "nextViolation"});
   EXPECT_EQ(text("headline"), "Stuck: A's lock stays for ever.");
+}
+
+TEST_F(Window, TheEditorsLockIsNeverPassedUnrunNorRunInAnOlderText) {
+  openLesson("tickets-one-script");
+  click("editorPage");
+  press(Qt::Key_Return, Qt::ControlModifier);
+  EXPECT_THAT(text("body"), HasSubstr("tickets-lua takes no lock"));
+
+  pick("workload", "counter");
+  press(Qt::Key_Return, Qt::ControlModifier);
+  auto& editor = find<QPlainTextEdit>("lockText");
+  const auto chosen = [&] { return window->workspace().scenario().settings.lock; };
+  editor.appendPlainText("[[release]]\nsend = 'PING'");
+  EXPECT_EQ(chosen()->fileText, editor.toPlainText().toStdString());
+  editor.appendPlainText("[[release");
+  EXPECT_EQ(chosen()->name, "my-lock (older text)");
+  editor.document()->setModified(false);
 }
 
 TEST_F(Window, TheEditorMarksErrorsChecksOnAKeyAndItsLockWorksEverywhere) {
@@ -150,7 +167,7 @@ TEST_F(Window, TheEditorMarksErrorsChecksOnAKeyAndItsLockWorksEverywhere) {
   EXPECT_EQ(editor.extraSelections().at(0).cursor.blockNumber(), 7);
   retype("{tokn} NX", "{token} NX XX");
   press(Qt::Key_Return, Qt::ControlModifier);
-  EXPECT_THAT(text("lockStatus"), HasSubstr("Line 8: ERR syntax error"));
+  EXPECT_THAT(text("lockStatus"), HasSubstr("Line 8: the command is malformed (ERR syntax error)"));
   retype("NX XX", "NX");
   retype("== ARGV[1]", "~= nil");
   press(Qt::Key_Return, Qt::ControlModifier);

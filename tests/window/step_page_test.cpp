@@ -21,7 +21,7 @@ TEST_F(Window, NextAloneShowsWhyTtlMisDeletesAndLuaReleaseDoesNot) {
   EXPECT_EQ(text("no-mis-delete"), "✓");
 
   press(Qt::Key_PageDown, {}, 11 + 1 + 9);
-  EXPECT_EQ(window->desk().scenario().name, "lua-release-stall");
+  EXPECT_EQ(window->workspace().scenario().name, "lua-release-stall");
   EXPECT_THAT(banner(), HasSubstr("A's script returns 0: it deletes nothing."));
 }
 
@@ -42,8 +42,9 @@ TEST_F(Window, EachSteppedLessonGoesFromItsQuestionToItsConclusion) {
       for (const Directive& line : lesson.schedule) EXPECT_THAT(said, HasSubstr(line.say));
       EXPECT_EQ(text("body"), lesson.conclusion);
       const locklab::Run& run = *window->view().finishedRun();
-      EXPECT_EQ(text("counter"),
-                std::to_string(run.settings.workload->read(run.settings, run.scene.tally).value));
+      EXPECT_EQ(
+          text("counter"),
+          std::to_string(run.settings.workload->read(run.settings, run.scene.factCounts).value));
       for (const auto& [name, total] : lesson.expectation->totals)
         EXPECT_EQ(namedTotals(run).at(name), total);
       for (const Invariant& rule : invariantsOf(lesson.settings)) {
@@ -52,7 +53,7 @@ TEST_F(Window, EachSteppedLessonGoesFromItsQuestionToItsConclusion) {
       }
       if (lesson.cure.empty()) continue;
       click("cure");
-      EXPECT_EQ(window->desk().scenario().name, lesson.cure);
+      EXPECT_EQ(window->workspace().scenario().name, lesson.cure);
     }
   }
 }

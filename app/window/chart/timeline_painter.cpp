@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "common/verdict_panel.hpp"
+#include "formats/event_json.hpp"
 #include "story/wording.hpp"
 #include "timeline/folding.hpp"
 
@@ -12,8 +13,7 @@ namespace {
 constexpr int axisHeight = 18;
 
 bool isAboutData(const Violation& violation) {
-  return violation.invariant == InvariantId::noLostUpdate ||
-         violation.invariant > InvariantId::noStuckLock;
+  return !isOfLock(violation.invariant);
 }
 
 /// 1, 2 or 5 times a power of ten.
@@ -151,7 +151,8 @@ void TimelinePainter::paintFaults() {
     const double x = view_.pixelOf(crowd.front().at);
     painter_->setPen(QPen(colors_->text, 1, Qt::DashLine));
     painter_->drawLine(QPointF(x, lanes_.top), QPointF(x, bottom()));
-    const QString label = "↯ " + qt(textOf(data_->run->events[crowd.front().event].move()));
+    const QString label =
+        "↯ " + qt(textOf(data_->run->events[crowd.front().event].template as<Move>()));
     const double right = x + widthOf(label) + look_->px(6);
     if (x < freeFrom || lanes_.laneHeight < look_->px(16)) return;
     freeFrom = right;
@@ -202,7 +203,7 @@ void TimelinePainter::paintOwner(const Span& span, const QRectF& box, double nex
   }
   const double y = box.center().y();
   QString name = qt(nameOf(span.worker));
-  const std::string& key = data_->run->events[span.event].key->name;
+  const std::string key = keyIn(data_->run->events[span.event]).value_or(KeyState{}).name;
   const QString withKey = name + "  " + qt(printable(key));
   if (!key.ends_with(lockKeyName) && widthOf(withKey) + roomForName < box.width()) name = withKey;
   painter_->setPen(Qt::NoPen);

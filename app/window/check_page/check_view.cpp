@@ -15,13 +15,13 @@ Names checkFields(CheckView::Source source) {
 
 }  // namespace
 
-CheckView::CheckView(Desk& desk, Source source)
-    : View(desk),
-      form_(new SettingsForm(desk, {checkFields(source),
-                                    dialNames(),
-                                    {"restarts", "evictions", "clock-jumps", "lost-replies",
-                                     "failovers", "persistence", "eviction"}})),
-      findings_(new Findings(desk)) {
+CheckView::CheckView(Workspace& workspace, Source source)
+    : View(workspace),
+      form_(new SettingsForm(workspace, {checkFields(source),
+                                         parameterNames(),
+                                         {"restarts", "evictions", "clock-jumps", "lost-replies",
+                                          "failovers", "persistence", "eviction"}})),
+      findings_(new Findings(workspace)) {
   samples_->setObjectName("samples");
   samples_->setRange(0, 1'000'000);
   samples_->setSingleStep(500);
@@ -30,9 +30,9 @@ CheckView::CheckView(Desk& desk, Source source)
   form_->addField(tr("Schedules"), samples_, 2);
   QWidget* stage = makeScrolling(findings_);
   if (source == Source::editor) {
-    editor_ = new LockEditor(desk.look);
+    editor_ = new LockEditor(workspace.look);
     stage = splitting(Qt::Horizontal, panelOf(column({editor_})), 54, stage, 46);
-    connect(editor_, &LockEditor::edited, this, &CheckView::invite);
+    connect(editor_, &LockEditor::edited, this, &CheckView::followEdit);
   }
   holding(this, column({panelOf(column({form_})), banner_, {stage, 1}}));
   connect(&jobs_, &Jobs::failed, this, [this](const QString& why) {
@@ -42,18 +42,40 @@ CheckView::CheckView(Desk& desk, Source source)
 }
 
 void CheckView::showScenario() {
-  const Scenario& scenario = desk_->scenario();
+  const Scenario& scenario = workspace_->scenario();
   form_->load(scenario);
   // Coming back from a counterexample, the other findings are still wanted.
   if (!result_ || !sameSettings(result_->settings, scenario.settings)) invite();
 }
 
+void CheckView::openLock(const QString& text) {
+  offered_.reset();
+  editor_->load(text);
+  offered_ = editor_->lock();
+  if (offered_) workspace_->addLock(offered_);
+}
+
+// One name must never stand for two texts.
+void CheckView::followEdit() {
+  invite();
+  if (!offered_) return;
+  LockKindPtr edited = editor_->lockIfValid();
+  if (!edited) {
+    const std::string mark = " " + tr("(older text)").toStdString();
+    if (offered_->name.ends_with(mark)) return;
+    auto older = std::make_shared<LockKind>(*offered_);
+    older->name += mark;
+    edited = std::move(older);
+  }
+  workspace_->replaceLock(std::exchange(offered_, edited), edited, this);
+}
+
 void CheckView::invite() {
   jobs_.abandon();
   controls_->setRunning(false);
-  findings_->ask(desk_->scenario().settings);
+  findings_->ask(workspace_->scenario().settings);
   result_.reset();
-  const QString question = desk_->scenario().settings.workload->family.countsUp
+  const QString question = workspace_->scenario().settings.workload->family.countsUp
                                ? tr("Can this lock break at all?")
                                : tr("Can this code break at all?");
   banner_->say(Tone::question, editor_ != nullptr ? tr("Can your lock break?") : question,
@@ -65,23 +87,24 @@ void CheckView::start() {
   if (isBusy()) return;
   Scenario scenario;
   try {
-    scenario = form_->edited(desk_->scenario());
+    scenario = form_->edited(workspace_->scenario());
     if (editor_ != nullptr) scenario.settings.lock = editor_->lock();
+    if (editor_ != nullptr) requireLockIsTaken(*scenario.settings.workload);
     if (!scenario.settings.lock)
       throw InputError(tr("The lock file has an error, which is marked at its line").toStdString());
-    desk_->addLock(scenario.settings.lock);
-
-    desk_->changeSettings(scenario, this);
+    workspace_->addLock(scenario.settings.lock);
+    if (editor_ != nullptr) offered_ = scenario.settings.lock;
+    workspace_->changeSettings(scenario, this);
   } catch (const InputError& error) {
     banner_->fail(tr("This cannot be checked yet."), qt(error.what()));
     return;
   }
-  findings_->ask(desk_->scenario().settings);
+  findings_->ask(workspace_->scenario().settings);
   result_.reset();
   controls_->setRunning(true);
   banner_->say(Tone::plain, tr("Searching…"), {});
   jobs_.start([this, scenario, samples = static_cast<std::size_t>(samples_->value()),
-               program = desk_->program](const Jobs::Context& job) {
+               program = workspace_->program](const Jobs::Context& job) {
     const auto report = [&](const CheckProgress& progress) {
       job.post([this, progress, samples] {
         const QString count = qt(grouped(static_cast<std::int64_t>(progress.states)));
@@ -91,7 +114,8 @@ void CheckView::start() {
                      tr("%1 s").arg(fractionalMillis(progress.elapsed) / 1000, 0, 'f', 1));
       });
     };
-    const CheckControl control{.stop = job.stop, .onProgress = report};
+    const CheckControl control{
+        .bytesInUse = residentBytes(), .stop = job.stop, .onProgress = report};
     CheckLabs labs(program);
     auto result = std::make_shared<const CheckResult>(
         samples > 0 ? sample(labs, scenario.settings, scenario.budget,

@@ -17,7 +17,7 @@ class CheckView : public View {
  public:
   enum class Source : std::uint8_t { chosenLock, editor };
 
-  CheckView(Desk& desk, Source source);
+  CheckView(Workspace& workspace, Source source);
 
   QWidget* makeControls() override { return controls_; }
   void showScenario() override;
@@ -30,8 +30,11 @@ class CheckView : public View {
 
   /// Null unless its source is the editor.
   LockEditor* editor() const { return editor_; }
+  /// Puts a lock file into the editor, and offers it to the other pages.
+  void openLock(const QString& text);
 
  private:
+  void followEdit();
   void invite();
   void adopt(std::shared_ptr<const CheckResult> result);
 
@@ -41,6 +44,7 @@ class CheckView : public View {
   QSpinBox* samples_ = new QSpinBox;
   Findings* findings_;
   LockEditor* editor_ = nullptr;
+  LockKindPtr offered_;  ///< The editor's lock as the other pages have it, once they do.
   StartStop* controls_ = new StartStop(*this, form_, tr("Run the check"), tr("Cancel"));
   Jobs jobs_;
 };

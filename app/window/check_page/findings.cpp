@@ -4,7 +4,7 @@
 
 namespace locklab::ui {
 
-Findings::Findings(Desk& desk) {
+Findings::Findings(Workspace& workspace) {
   QBoxLayout* all = column({});
   for (const Invariant& rule : invariants()) {
     Card& card = cards_.at(indexOf(rule.id));
@@ -19,8 +19,8 @@ Findings::Findings(Desk& desk) {
                              card.open});
     keepRoomWhenHidden(card.open);
     all->addWidget(holding(card.panel, column({title, {card.text, 1}}, 2), 12, gap), 1);
-    connect(card.open, &QPushButton::clicked, this, [this, &desk, id = rule.id] {
-      openCounterexample(desk, result_->counterexamples.at(indexOf(id)));
+    connect(card.open, &QPushButton::clicked, this, [this, &workspace, id = rule.id] {
+      openCounterexample(workspace, result_->counterexamples.at(indexOf(id)));
     });
   }
   holding(this, all);
@@ -74,9 +74,9 @@ QString detailOf(const CheckResult& result) {
   return qt(joined(result.notes, " ") + " " + result.bounds() + ". " + result.effort()).trimmed();
 }
 
-void openCounterexample(Desk& desk, const std::shared_ptr<const Run>& run) {
+void openCounterexample(Workspace& workspace, const std::shared_ptr<const Run>& run) {
   const QString broken = qt(listed(namesOf(violatedIn(run->statuses()))));
-  emit desk.runRequested(
+  emit workspace.runRequested(
       run, Findings::tr("How %1 breaks %2").arg(qt(codeNameOf(run->settings)), broken));
 }
 

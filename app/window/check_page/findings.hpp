@@ -1,8 +1,8 @@
 #pragma once
 
 #include "check/check.hpp"
-#include "common/desk.hpp"
 #include "common/widgets.hpp"
+#include "common/workspace.hpp"
 
 namespace locklab::ui {
 
@@ -11,7 +11,7 @@ class Findings : public QWidget {
   Q_OBJECT
 
  public:
-  explicit Findings(Desk& desk);
+  explicit Findings(Workspace& workspace);
 
   /// Shows what a check of these settings would ask.
   void ask(const Settings& settings);
@@ -37,6 +37,6 @@ QString headlineOf(const CheckResult& result);
 QString detailOf(const CheckResult& result);
 
 /// Asks the window to open a counterexample in Step.
-void openCounterexample(Desk& desk, const std::shared_ptr<const Run>& run);
+void openCounterexample(Workspace& workspace, const std::shared_ptr<const Run>& run);
 
 }  // namespace locklab::ui

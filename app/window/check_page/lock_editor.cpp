@@ -59,13 +59,26 @@ void LockEditor::load(const QString& text) {
   lock();
 }
 
+LockKindPtr LockEditor::parsed() const {
+  return parseLockFile(text().toStdString(), "my-lock.toml");
+}
+
+LockKindPtr LockEditor::lockIfValid() const {
+  try {
+    return parsed();
+  } catch (const FileError&) {
+    return nullptr;
+  }
+}
+
 LockKindPtr LockEditor::lock() {
   pause_.stop();
   try {
-    LockKindPtr kind = parseLockFile(text().toStdString(), "my-lock.toml");
+    LockKindPtr kind = parsed();
     text_->setExtraSelections({});
-    status_->setText(tr("✓ The file reads well. Ctrl+Return checks it."));
+    status_->setText(tr("✓ The file has no errors. Ctrl+Return checks it."));
     setTone(status_, Tone::good);
+    if (!kind->likelyMistakes.empty()) markBlamedLine(qt(kind->likelyMistakes.front()));
     return kind;
   } catch (const FileError& error) {
     markError(error.line, qt(error.cause));

@@ -18,6 +18,8 @@ class LockEditor : public QWidget {
 
   /// Null, with the error marked, if the text is no lock.
   LockKindPtr lock();
+  /// The same, but with nothing marked.
+  LockKindPtr lockIfValid() const;
   /// Marks the line that a message of the form "… at line 7 of the lock file …" blames, if any.
   void markBlamedLine(const QString& message);
 
@@ -33,6 +35,7 @@ class LockEditor : public QWidget {
   void saveRequested();
 
  private:
+  LockKindPtr parsed() const;
   void markError(int line, const QString& cause);
 
   const Look* look_;

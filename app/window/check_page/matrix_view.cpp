@@ -8,17 +8,17 @@
 
 namespace locklab::ui {
 
-MatrixView::MatrixView(Desk& desk)
-    : View(desk),
+MatrixView::MatrixView(Workspace& workspace)
+    : View(workspace),
       bounds_{.settings = defaultSettings()},
-      form_(new SettingsForm(
-          desk, {{"workers", "rounds", "lease-ms", "work-ms", "retry-ms", "wait-ms", "hosts"}})) {
+      form_(new SettingsForm(workspace, {{"workers", "rounds", "lease-ms", "work-ms", "retry-ms",
+                                          "wait-ms", "hosts"}})) {
   // It has settings of its own: a lesson's slow work or careless caller would spill into every
   // column.
   form_->load(bounds_);
   holding(this, column({row({{banner_, 1}, {panelOf(column({form_, makeHalves()}, 4)), 1}}),
                         {panelOf(column({area_})), 1}}));
-  connect(&desk, &Desk::locksChanged, this, [this] { stale_ = true; });
+  connect(&workspace, &Workspace::locksChanged, this, [this] { stale_ = true; });
   connect(&jobs_, &Jobs::failed, this, [this](const QString& why) {
     controls_->setRunning(false);
     presentFailure(tr("The matrix is incomplete."), why);
@@ -57,10 +57,10 @@ void MatrixView::start() {
   resetGrid();
   controls_->setRunning(true);
   banner_->say(Tone::plain, tr("Checking each cell…"), {});
-  jobs_.start([this, settings = bounds_.settings, locks = desk_->locks(), failing = failing_,
-               program = desk_->program](const Jobs::Context& job) {
-    computeMatrix(program, settings, locks, std::array{failing}, {.stop = job.stop},
-                  [&](MatrixRow computed) {
+  jobs_.start([this, settings = bounds_.settings, locks = workspace_->locks(), failing = failing_,
+               program = workspace_->program](const Jobs::Context& job) {
+    computeMatrix(program, settings, locks, std::array{failing},
+                  {.bytesInUse = residentBytes(), .stop = job.stop}, [&](MatrixRow computed) {
                     job.post([this, row = std::move(computed)] { addRow(row); });
                     if (job.stop.stop_requested()) throw LabError("it was cancelled");
                   });
@@ -88,11 +88,11 @@ void MatrixView::resetGrid() {
     grid_->addWidget(heading, 0, ++column, Qt::AlignCenter);
     grid_->setColumnStretch(column, stretch);
   };
-  for (const Adversity& adversity : adversities(failing_))
+  for (const MatrixColumn& adversity : matrixColumns(failing_))
     addHeading(qt(adversity.title), qt(adversity.meaning), 3);
   addHeading(tr("Served"), tr("Workers that win the lock when all arrive together"), 1);
   rows_.clear();
-  for (int row = 1; row <= std::ssize(desk_->locks()); ++row) grid_->setRowStretch(row, 1);
+  for (int row = 1; row <= std::ssize(workspace_->locks()); ++row) grid_->setRowStretch(row, 1);
 }
 
 void MatrixView::addRow(const MatrixRow& row) {
@@ -113,7 +113,7 @@ void MatrixView::addRow(const MatrixRow& row) {
   int column = 0;
   for (const CheckResult& result : row.cells) {
     QWidget* cell = makeCell(result);
-    cell->setObjectName(name + "/" + qt(adversities(row.failing)[column].name));
+    cell->setObjectName(name + "/" + qt(matrixColumns(row.failing)[column].name));
     grid_->addWidget(cell, line, ++column);
   }
   grid_->addWidget(makeLabel(row.served == row.workers ? "strong" : "faint", qt(row.servedText())),
@@ -133,7 +133,7 @@ QWidget* MatrixView::makeCell(const CheckResult& result) {
   cell->setToolTip(plainTip(detailOf(result)));
   connect(cell, &QPushButton::clicked, this, [this, result] {
     if (const auto counterexample = result.fullestCounterexample()) {
-      openCounterexample(*desk_, counterexample);
+      openCounterexample(*workspace_, counterexample);
       return;
     }
     banner_->say(toneOf(result.verdict()), headlineOf(result), detailOf(result));

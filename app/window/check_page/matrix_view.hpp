@@ -14,7 +14,7 @@ class MatrixView : public View {
   Q_OBJECT
 
  public:
-  explicit MatrixView(Desk& desk);
+  explicit MatrixView(Workspace& workspace);
 
   QWidget* makeControls() override { return controls_; }
   void showScenario() override;

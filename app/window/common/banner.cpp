@@ -52,10 +52,10 @@ void Banner::fail(const QString& headline, const QString& why, std::vector<Offer
   failure_ = why;
 }
 
-Banner::Offer onwardOffer(Desk& desk, const Scenario& lesson) {
-  const auto goOn = [&desk, lesson] { desk.goOnFrom(lesson); };
-  if (lesson.cure.empty()) return {"nextLesson", Desk::tr("Next lesson"), goOn};
-  return {"cure", Desk::tr("See the cure"), goOn};
+Banner::Offer onwardOffer(Workspace& workspace, const Scenario& lesson) {
+  const auto goOn = [&workspace, lesson] { workspace.goOnFrom(lesson); };
+  if (lesson.cure.empty()) return {"nextLesson", Workspace::tr("Next lesson"), goOn};
+  return {"cure", Workspace::tr("See the cure"), goOn};
 }
 
 QString asSentence(QString message) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/desk.hpp"
 #include "common/widgets.hpp"
+#include "common/workspace.hpp"
 
 namespace locklab::ui {
 
@@ -32,7 +32,7 @@ class Banner : public QFrame {
 };
 
 /// The button at the end of a lesson.
-Banner::Offer onwardOffer(Desk& desk, const Scenario& lesson);
+Banner::Offer onwardOffer(Workspace& workspace, const Scenario& lesson);
 
 /// An error's message, which starts small and has no full stop, as a sentence.
 QString asSentence(QString message);

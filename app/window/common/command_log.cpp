@@ -81,7 +81,7 @@ TableCell CommandLog::cellAt(int row, int column) const {
   if (breaks) cell.color = look_->colors().bad;
   if (!breaks && index >= cursor_) cell.color = look_->colors().faint;
   if (event.kind == EventKind::command)
-    cell.tip = qt(shortened(describeInFull(*event.exchange), 2000));
+    cell.tip = qt(shortened(describeInFull(*event.exchange()), 2000));
   return cell;
 }
 

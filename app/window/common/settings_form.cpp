@@ -10,8 +10,8 @@ namespace {
 
 QString fieldTitle(const std::string& name) {
   const auto setting = std::ranges::find(numberSettings(), name, &NumberSetting::name);
-  if (setting != numberSettings().end() && setting->dial != nullptr)
-    return qt(setting->dial->title);
+  if (setting != numberSettings().end() && setting->parameter != nullptr)
+    return qt(setting->parameter->title);
   const std::map<std::string, QString> titles{
       {"workload", SettingsForm::tr("Workload")},
       {"lock", SettingsForm::tr("Lock")},
@@ -57,7 +57,8 @@ class NumberBox : public QDoubleSpinBox {
 
 }  // namespace
 
-SettingsForm::SettingsForm(const Desk& desk, const std::vector<Names>& rows) : desk_(&desk) {
+SettingsForm::SettingsForm(const Workspace& workspace, const std::vector<Names>& rows)
+    : workspace_(&workspace) {
   QBoxLayout* all = column({}, 4);
   holding(this, all);
   for (const Names& names : rows) {
@@ -69,9 +70,9 @@ SettingsForm::SettingsForm(const Desk& desk, const std::vector<Names>& rows) : d
       cells_.emplace_back(name, addField(fieldTitle(name), field, field == faults_ ? 7 : usual));
     }
   }
-  connect(&desk, &Desk::locksChanged, this, [this] {
+  connect(&workspace, &Workspace::locksChanged, this, [this] {
     if (lock_ != nullptr && lock_->count() > 0)
-      listLocks(*lock_, desk_->locks(), desk_->locks().at(lock_->currentIndex()));
+      listLocks(*lock_, workspace_->locks(), workspace_->locks().at(lock_->currentIndex()));
   });
 }
 
@@ -91,10 +92,10 @@ void SettingsForm::showWhatMatters() {
   for (const auto& [name, cell] : cells_) cell->setVisible(matters(name, chosenWorkload()));
 }
 
-Names dialNames() {
+Names parameterNames() {
   Names names;
   for (const NumberSetting& setting : numberSettings()) {
-    if (setting.dial != nullptr) names.emplace_back(setting.name);
+    if (setting.parameter != nullptr) names.emplace_back(setting.name);
   }
   return names;
 }
@@ -151,7 +152,7 @@ void SettingsForm::load(const Scenario& scenario) {
   loaded_ = settings.workload;
   if (workload_ != nullptr) workload_->setCurrentText(qt(loaded_->name()));
   showWhatMatters();
-  if (lock_ != nullptr) listLocks(*lock_, desk_->locks(), settings.lock);
+  if (lock_ != nullptr) listLocks(*lock_, workspace_->locks(), settings.lock);
   for (const auto& [choice, box] : choices_)
     box->setCurrentIndex(static_cast<int>(choice->get(settings)));
   if (faults_ != nullptr) {
@@ -165,7 +166,7 @@ void SettingsForm::load(const Scenario& scenario) {
 Scenario SettingsForm::edited(Scenario scenario) const {
   Settings& settings = scenario.settings;
   changeWorkload(settings, &chosenWorkload());
-  if (lock_ != nullptr) settings.lock = desk_->locks().at(lock_->currentIndex());
+  if (lock_ != nullptr) settings.lock = workspace_->locks().at(lock_->currentIndex());
   for (const auto& [choice, box] : choices_) choice->put(settings, box->currentIndex());
   if (faults_ != nullptr) {
     settings.faults.clear();

@@ -5,7 +5,7 @@
 #include <QDoubleSpinBox>
 #include <QLineEdit>
 
-#include "common/desk.hpp"
+#include "common/workspace.hpp"
 #include "formats/setting_table.hpp"
 
 namespace locklab::ui {
@@ -15,7 +15,7 @@ class SettingsForm : public QWidget {
   Q_OBJECT
 
  public:
-  SettingsForm(const Desk& desk, const std::vector<Names>& rows);
+  SettingsForm(const Workspace& workspace, const std::vector<Names>& rows);
 
   void load(const Scenario& scenario);
   /// The scenario with what the fields say. Throws InputError.
@@ -29,7 +29,7 @@ class SettingsForm : public QWidget {
   /// Hides the fields that have no effect on the chosen workload.
   void showWhatMatters();
 
-  const Desk* desk_;
+  const Workspace* workspace_;
   QBoxLayout* lastRow_ = nullptr;
   const Workload* loaded_ = nullptr;
   std::vector<std::pair<std::string, QWidget*>> cells_;  ///< Each field with its caption, by name.
@@ -41,7 +41,7 @@ class SettingsForm : public QWidget {
 };
 
 /// The settings that belong to some workloads only.
-Names dialNames();
+Names parameterNames();
 /// Those that set up the lock's servers.
 inline Names serverSettingNames() {
   return {"topology", "persistence", "eviction", "hash-tag"};

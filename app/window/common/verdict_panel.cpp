@@ -23,11 +23,11 @@ VerdictPanel::VerdictPanel() {
 void VerdictPanel::present(const Settings& settings, const Scene& scene,
                            const std::optional<Statuses>& ended) {
   const Workload& workload = *settings.workload;
-  const Reading reading = workload.read(settings, scene.tally);
+  const Reading reading = workload.read(settings, scene.factCounts);
   caption_->setText(qt(workload.family.gauge.title).toUpper());
   figure_->setText(qt(grouped(reading.value)));
   setTone(figure_, reading.wrong ? Tone::bad : Tone::plain);
-  beside_->setText(qt(workload.remarkOn(settings, scene.tally)));
+  beside_->setText(qt(workload.remarkOn(settings, scene.factCounts)));
   const InvariantSet judged = judgedIn(settings);
   for (const Invariant& rule : invariants()) {
     const std::size_t index = indexOf(rule.id);

@@ -15,11 +15,13 @@ class View : public QWidget {
   Q_OBJECT
 
  public:
-  explicit View(Desk& desk) : desk_(&desk), banner_(new Banner(desk.look)) {}
+  explicit View(Workspace& workspace)
+      : workspace_(&workspace), banner_(new Banner(workspace.look)) {}
 
   /// Its buttons at the right of the top bar. Asked for once.
   virtual QWidget* makeControls() = 0;
-  /// Called when it is, or comes to be, in front while the desk has a scenario that is new to it.
+  /// Called when it is, or comes to be, in front while the workspace has a scenario that is new to
+  /// it.
   virtual void showScenario() = 0;
   /// False for one with settings of its own, which is then shown each time that it comes to the
   /// front.
@@ -56,7 +58,7 @@ class View : public QWidget {
     banner_->fail(headline, why, {{"retry", tr("Try again"), [this] { start(); }}});
   }
 
-  Desk* desk_;
+  Workspace* workspace_;
   Banner* banner_;
 };
 

@@ -9,11 +9,11 @@
 
 namespace locklab::ui {
 
-CompareView::CompareView(Desk& desk)
-    : View(desk),
-      picker_(new ContenderPicker(desk)),
-      diff_(new CodeView(desk.look)),
-      totals_(new TextTable("totals", desk.look)) {
+CompareView::CompareView(Workspace& workspace)
+    : View(workspace),
+      picker_(new VariantPicker(workspace)),
+      diff_(new CodeView(workspace.look)),
+      totals_(new TextTable("totals", workspace.look)) {
   live_->setCheckable(true);
   diffChoice_->setObjectName("diffChoice");
   diffChoice_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -26,11 +26,11 @@ CompareView::CompareView(Desk& desk)
   holding(this,
           column({row({picker_, live_, {makeScrubber(playhead_), 1}}), banner_, {stage_, 1}}));
 
-  connect(picker_, &ContenderPicker::changed, this, &CompareView::invite);
+  connect(picker_, &VariantPicker::changed, this, &CompareView::invite);
   connect(live_, &QPushButton::clicked, this, &CompareView::invite);
   connect(diffChoice_, &QComboBox::activated, this, &CompareView::presentDiff);
   connect(&playhead_, &Playhead::changed, this, &CompareView::present);
-  connect(&desk.look, &Look::changed, this, &CompareView::presentDiff);
+  connect(&workspace.look, &Look::changed, this, &CompareView::presentDiff);
   connect(&jobs_, &Jobs::failed, this, [this](const QString& why) {
     presentFailure(tr("The runs could not be compared."), why);
   });
@@ -39,7 +39,7 @@ CompareView::CompareView(Desk& desk)
 QWidget* CompareView::makeStrips() {
   QBoxLayout* all = column({}, 6);
   for (Strip& strip : strips_) {
-    strip = {nullptr, makeLabel("strong"), new ElidedLabel(""), new TimelineView(desk_->look)};
+    strip = {nullptr, makeLabel("strong"), new ElidedLabel(""), new TimelineView(workspace_->look)};
     strip.account->setObjectName("account");
     strip.panel =
         holding(makePanel(),
@@ -56,11 +56,11 @@ QWidget* CompareView::makeStrips() {
 
 void CompareView::showScenario() {
   // Changing a setting is no reason to lose the locks that were picked.
-  const Scenario& scenario = desk_->scenario();
+  const Scenario& scenario = workspace_->scenario();
   if (!scenario.adapted || picker_->chosen().empty() ||
       picker_->chosen().front().workload->family.name != scenario.settings.workload->family.name) {
     picker_->chooseForScenario();
-    live_->setChecked(desk_->scenario().mode == Mode::live);
+    live_->setChecked(workspace_->scenario().mode == Mode::live);
   }
   invite();
 }
@@ -79,14 +79,14 @@ void CompareView::invite() {
 }
 
 void CompareView::start() {
-  Scenario scenario = desk_->scenario();
+  Scenario scenario = workspace_->scenario();
   scenario.mode = live_->isChecked() ? Mode::live : Mode::step;
   if (scenario.mode == Mode::live) scenario.schedule.clear();
   adopt(nullptr, {});
   banner_->say(Tone::plain, tr("Running each…"), {}, {},
                {{"stop", tr("Stop"), [this] { stop(); }}});
   jobs_.start([this, scenario, locks = picker_->chosen(),
-               program = desk_->program](const Jobs::Context& job) {
+               program = workspace_->program](const Jobs::Context& job) {
     const auto result = std::make_shared<const Comparison>(
         Runner(program, std::nullopt).runEach(scenario, locks, job.stop));
     return [this, result, timelines = timelinesOf(result)] { adopt(result, timelines); };
@@ -112,10 +112,11 @@ void CompareView::adopt(const std::shared_ptr<const Comparison>& result,
   totals_->fill(headings, {160}, result ? static_cast<int>(result->totals.size()) : 0,
                 [this, result](int row, int column) {
                   const TotalsRow& totals = result->totals.at(row);
-                  if (column == 0) return TableCell{qt(totals.heading), desk_->look.colors().faint};
+                  if (column == 0)
+                    return TableCell{qt(totals.heading), workspace_->look.colors().faint};
                   const bool bad = totals.bad.at(column - 1);
                   return TableCell{(bad ? "✗ " : "") + qt(totals.cells.at(column - 1)),
-                                   bad ? desk_->look.colors().bad : QColor()};
+                                   bad ? workspace_->look.colors().bad : QColor()};
                 });
   jobs_.dispose(std::move(old));
   stage_->setVisible(result != nullptr);
@@ -175,8 +176,9 @@ void CompareView::presentStrip(std::size_t index) {
     } else if (run.moves[moves - 1].move.kind != MoveKind::end) {
       const auto broken = run.violationsIn(run.eventsAfter(moves - 1), run.eventsAfter(moves));
       bad = !broken.empty();
-      account = bad ? explain(run.events, broken.front()).headline
-                    : narrate(run, moves - 1, run.sceneAfter(run.eventsAfter(moves - 1)).ledger);
+      account =
+          bad ? explain(run.events, broken.front()).headline
+              : narrate(run, moves - 1, run.sceneAfter(run.eventsAfter(moves - 1)).judgeState);
     }
   }
   strip.account->setWholeText(qt(account));
@@ -185,7 +187,7 @@ void CompareView::presentStrip(std::size_t index) {
 
 void CompareView::presentDiff() {
   if (!result_) return;
-  const Colors& colors = desk_->look.colors();
+  const Colors& colors = workspace_->look.colors();
   const std::array<std::pair<const char*, QColor>, 3> signs{
       {{"  ", {}}, {"− ", colors.bad}, {"+ ", colors.accent}}};
   const auto listing = [&](int run) {

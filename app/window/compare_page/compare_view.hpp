@@ -4,7 +4,7 @@
 #include "common/jobs.hpp"
 #include "common/text_table.hpp"
 #include "common/view.hpp"
-#include "compare_page/contender_picker.hpp"
+#include "compare_page/variant_picker.hpp"
 
 #include "chart/timeline_view.hpp"
 #include "timeline/comparison.hpp"
@@ -16,7 +16,7 @@ class CompareView : public View {
   Q_OBJECT
 
  public:
-  explicit CompareView(Desk& desk);
+  explicit CompareView(Workspace& workspace);
 
   QWidget* makeControls() override { return makeTransport(playhead_); }
   void showScenario() override;
@@ -48,10 +48,10 @@ class CompareView : public View {
   Playhead playhead_;
   std::shared_ptr<const Comparison> result_;
 
-  ContenderPicker* picker_;
+  VariantPicker* picker_;
   QPushButton* live_ = makeButton("compareLive", tr("On real threads"), "small");
   QSplitter* stage_ = nullptr;
-  std::array<Strip, ContenderPicker::most> strips_;
+  std::array<Strip, VariantPicker::most> strips_;
   QComboBox* diffChoice_ = new QComboBox;
   CodeView* diff_;
   TextTable* totals_;

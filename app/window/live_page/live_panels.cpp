@@ -31,7 +31,7 @@ void LivePanels::begin(const std::shared_ptr<const TimelineData>& timeline) {
 
 void LivePanels::present(bool withServers) {
   const Workload& workload = *run_->settings.workload;
-  Picture picture = workload.draw(run_->settings, run_->scene.tally);
+  Picture picture = workload.draw(run_->settings, run_->scene.factCounts);
   const bool hasTiles = !picture.caption.empty() && !picture.withPlot;
   overTime_->present(
       {.caption = picture.withPlot

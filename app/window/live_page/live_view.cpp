@@ -10,24 +10,25 @@ namespace locklab::ui {
 namespace {
 
 Names dialsAndServers() {
-  Names names = dialNames();
+  Names names = parameterNames();
   std::ranges::move(serverSettingNames(), std::back_inserter(names));
   return names;
 }
 
 }  // namespace
 
-LiveView::LiveView(Desk& desk)
-    : View(desk),
-      form_(new SettingsForm(desk, {{"workload", "lock", "workers", "rounds", "increments",
-                                     "lease-ms", "work-ms", "retry-ms", "wait-ms"},
-                                    dialsAndServers(),
-                                    {"unlock", "hosts", "redos", "stall-rate", "stall-ms",
-                                     "crash-rate", "error-rate", "faults"}})),
-      timeline_(new TimelineView(desk.look)),
-      violations_(new TextTable("violations", desk.look)),
-      panels_(new LivePanels(desk.look, [this](const Move& fault) { return objectionTo(fault); })),
-      log_(new CommandLog(desk.look)) {
+LiveView::LiveView(Workspace& workspace)
+    : View(workspace),
+      form_(new SettingsForm(workspace, {{"workload", "lock", "workers", "rounds", "increments",
+                                          "lease-ms", "work-ms", "retry-ms", "wait-ms"},
+                                         dialsAndServers(),
+                                         {"unlock", "hosts", "redos", "stall-rate", "stall-ms",
+                                          "crash-rate", "error-rate", "faults"}})),
+      timeline_(new TimelineView(workspace.look)),
+      violations_(new TextTable("violations", workspace.look)),
+      panels_(
+          new LivePanels(workspace.look, [this](const Move& fault) { return objectionTo(fault); })),
+      log_(new CommandLog(workspace.look)) {
   url_->setObjectName("url");
   url_->setPlaceholderText(tr("empty: the lab's own"));
   url_->setToolTip("redis://user:password@host:port/database");
@@ -65,7 +66,7 @@ QWidget* LiveView::makeStage() {
     panels_->present(serverToggle_->isChecked());
   });
   connect(panels_->servers(), &ServerPicture::faultChosen, this, [this](const Move& fault) {
-    if (objectionTo(fault).isEmpty()) faultDesk_->order({.move = fault, .text = textOf(fault)});
+    if (objectionTo(fault).isEmpty()) faultQueue_->order({.move = fault, .text = textOf(fault)});
   });
   below_->addWidget(panelOf(column({log_})));
   logToggle_->setCheckable(true);
@@ -81,10 +82,10 @@ QWidget* LiveView::makeStage() {
   QWidget* side =
       holding(new QWidget, column({verdicts_, {captioned(tr("VIOLATIONS"), violations_), 1}}));
   const auto fit = [this, side] {
-    side->setFixedWidth(desk_->look.px(224));
-    below_->setMinimumHeight(desk_->look.px(120));
+    side->setFixedWidth(workspace_->look.px(224));
+    below_->setMinimumHeight(workspace_->look.px(120));
   };
-  connect(&desk_->look, &Look::changed, this, fit);
+  connect(&workspace_->look, &Look::changed, this, fit);
   fit();
   return holding(
       new QWidget,
@@ -94,14 +95,14 @@ QWidget* LiveView::makeStage() {
 }
 
 void LiveView::showScenario() {
-  const Scenario& scenario = desk_->scenario();
+  const Scenario& scenario = workspace_->scenario();
   jobs_.abandon();
   setRunning(false);
   form_->load(scenario);
   const Settings& settings = scenario.settings;
   serverToggle_->setChecked(
       layoutOf(settings) != Layout{} ||
-      std::ranges::any_of(settings.faults, &Move::strikesServers, &Fault::move));
+      std::ranges::any_of(settings.faults, &Move::isServerFault, &Fault::move));
   begin(scenario.settings);
   if (scenario.mode == Mode::live && !scenario.question.empty()) {
     banner_->say(Tone::question, qt(scenario.question),
@@ -115,7 +116,7 @@ void LiveView::showScenario() {
 }
 
 Scenario LiveView::scenarioToSave() const {
-  Scenario scenario = desk_->scenario();
+  Scenario scenario = workspace_->scenario();
   resettle(scenario, form_->edited(scenario).settings);
   if (scenario.mode != Mode::live) scenario.adapt();
   scenario.mode = Mode::live;
@@ -125,18 +126,19 @@ Scenario LiveView::scenarioToSave() const {
 
 void LiveView::start() {
   if (isBusy()) return;
-  faultDesk_ = std::make_shared<FaultDesk>();
-  LiveOptions options{desk_->program, {}, desk_->scenario().seed.value_or(0), faultDesk_};
+  faultQueue_ = std::make_shared<FaultQueue>();
+  LiveOptions options{
+      workspace_->program, {}, workspace_->scenario().seed.value_or(0), faultQueue_};
   try {
     if (!url_->text().trimmed().isEmpty())
       options.redis = parseRedisUrl(url_->text().toStdString());
 
-    desk_->changeSettings(form_->edited(desk_->scenario()), this);
+    workspace_->changeSettings(form_->edited(workspace_->scenario()), this);
   } catch (const InputError& error) {
     banner_->fail(tr("Check the settings."), qt(error.what()));
     return;
   }
-  begin(desk_->scenario().settings);
+  begin(workspace_->scenario().settings);
   setRunning(true);
   banner_->say(Tone::plain, tr("Starting…"),
                run_->scene.conditions.layout.isManaged()
@@ -154,7 +156,7 @@ void LiveView::start() {
 
 void LiveView::showRun(Run run) {
   jobs_.abandon();
-  form_->load(desk_->scenario());
+  form_->load(workspace_->scenario());
   begin(run.settings);
   setRunning(true);
   take({std::make_move_iterator(run.events.begin()), std::make_move_iterator(run.events.end())});
@@ -220,8 +222,7 @@ void LiveView::setRunning(bool running) {
 QString LiveView::objectionTo(const Move& fault) const {
   if (!jobs_.isBusy() || run_->events.empty())
     return tr("Nothing is running. Press Start, or name the fault in the form.");
-  if (!fault.strikesServers())
-    return tr("In Live, name it in the form: lose A's reply to its SET.");
+  if (!fault.isServerFault()) return tr("In Live, name it in the form: lose A's reply to its SET.");
   const std::string never = objectionInLive(fault, !url_->text().trimmed().isEmpty());
   return asSentence(qt(never.empty() ? run_->scene.conditions.objectionTo(fault) : never));
 }
@@ -255,14 +256,14 @@ void LiveView::refresh() {
 }
 
 void LiveView::presentResult() {
-  const Scenario& scenario = desk_->scenario();
+  const Scenario& scenario = workspace_->scenario();
   Names sentences{totalsSentence(*run_)};
   const bool concludes = scenario.mode == Mode::live && scenario.concludes(*run_);
   if (concludes) sentences.push_back(scenario.conclusion);
   for (const std::string& note : run_->notes()) sentences.push_back(note);
   std::vector<Banner::Offer> offers;
   if (concludes) {
-    offers.push_back(onwardOffer(*desk_, scenario));
+    offers.push_back(onwardOffer(*workspace_, scenario));
   } else if (!run_->caveats.failure.empty()) {
     offers.push_back({"retry", tr("Start again"), [this] { start(); }});
   }
@@ -275,11 +276,11 @@ void LiveView::presentResult() {
 
 // So that a clicker alone gets through the course: it starts a Live lesson, then goes on from it.
 void LiveView::next() {
-  const Scenario& scenario = desk_->scenario();
+  const Scenario& scenario = workspace_->scenario();
   if (!finishedRun()) {
     start();
   } else if (scenario.mode == Mode::live && scenario.concludes(*run_)) {
-    desk_->goOnFrom(scenario);
+    workspace_->goOnFrom(scenario);
   }
 }
 
@@ -323,10 +324,11 @@ TableCell LiveView::violationCell(int row, int column) const {
   const Violation& violation = run_->violations[row];
   const Event& event = run_->events[violation.event];
   if (column == 1)
-    return {tr("%1 ms").arg(fractionalMillis(event.at), 0, 'f', 1), desk_->look.colors().faint};
+    return {tr("%1 ms").arg(fractionalMillis(event.at), 0, 'f', 1),
+            workspace_->look.colors().faint};
   return {
       QString("✗ %1 %2").arg(qt(nameOf(event.worker)), qt(invariant(violation.invariant).failure)),
-      desk_->look.colors().bad};
+      workspace_->look.colors().bad};
 }
 
 std::shared_ptr<const Run> LiveView::finishedRun() const {

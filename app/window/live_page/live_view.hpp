@@ -9,7 +9,7 @@
 #include "common/settings_form.hpp"
 #include "common/start_stop.hpp"
 #include "common/verdict_panel.hpp"
-#include "live/fault_desk.hpp"
+#include "live/fault_queue.hpp"
 #include "live_page/live_panels.hpp"
 
 namespace locklab::ui {
@@ -19,7 +19,7 @@ class LiveView : public View {
   Q_OBJECT
 
  public:
-  explicit LiveView(Desk& desk);
+  explicit LiveView(Workspace& workspace);
 
   QWidget* makeControls() override { return controls_; }
   void showScenario() override;
@@ -31,7 +31,8 @@ class LiveView : public View {
   std::shared_ptr<const Run> finishedRun() const override;
   std::vector<TimelineView*> timelines() const override;
   Writer handout() const override {
-    return handoutOfRun(desk_->scenario().mode == Mode::live ? desk_->scenario() : Scenario{});
+    return handoutOfRun(workspace_->scenario().mode == Mode::live ? workspace_->scenario()
+                                                                  : Scenario{});
   }
 
   /// A trace, in place of a run of its own.
@@ -70,7 +71,7 @@ class LiveView : public View {
   VerdictPanel* verdicts_ = new VerdictPanel;
   TextTable* violations_;
   LivePanels* panels_;
-  std::shared_ptr<FaultDesk> faultDesk_;
+  std::shared_ptr<FaultQueue> faultQueue_;
   QPushButton* serverToggle_ = makeButton("showServers", tr("Servers"), "small");
 
   CommandLog* log_;

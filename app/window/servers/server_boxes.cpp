@@ -103,7 +103,7 @@ std::vector<Move> faultsFor(const ServerBox& box, const Scene& scene, Millis lea
   }
   for (const WorkerId worker : scene.workerIds() | std::views::take(mostNamed)) {
     add(state.cutOff.contains(worker) ? MoveKind::mend : MoveKind::cut, worker);
-    if (const auto& next = scene[worker].next; !next || next->server == box.target)
+    if (const auto& next = scene[worker].front().next; !next || next->server == box.target)
       add(MoveKind::loseReply, worker);
   }
   return moves;

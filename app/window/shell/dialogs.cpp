@@ -60,20 +60,20 @@ void showMessage(QWidget* parent, const QString& headline, const QString& text) 
   openOnce(box);
 }
 
-void editSettings(QWidget* parent, Desk& desk) {
-  auto* form = new SettingsForm(desk, {{"workload", "lock", "unlock"},
-                                       dialNames(),
-                                       {"workers", "rounds", "increments", "hosts", "redos"},
-                                       {"lease-ms", "work-ms", "retry-ms", "wait-ms"},
-                                       {"stall-rate", "stall-ms", "crash-rate", "error-rate"},
-                                       serverSettingNames(),
-                                       {"faults"}});
-  form->load(desk.scenario());
+void editSettings(QWidget* parent, Workspace& workspace) {
+  auto* form = new SettingsForm(workspace, {{"workload", "lock", "unlock"},
+                                            parameterNames(),
+                                            {"workers", "rounds", "increments", "hosts", "redos"},
+                                            {"lease-ms", "work-ms", "retry-ms", "wait-ms"},
+                                            {"stall-rate", "stall-ms", "crash-rate", "error-rate"},
+                                            serverSettingNames(),
+                                            {"faults"}});
+  form->load(workspace.scenario());
   QLabel* note = makeParagraph(
       "faint", Dialogs::tr("The schedule is kept. The narration then comes from the events, as the "
                            "lesson's own words may no longer be true."));
   openForm(parent, Dialogs::tr("Settings"), column({form, note}),
-           [form, &desk] { desk.changeSettings(form->edited(desk.scenario())); });
+           [form, &workspace] { workspace.changeSettings(form->edited(workspace.scenario())); });
 }
 
 void describeLesson(QWidget* parent, const Scenario& draft,

@@ -2,14 +2,14 @@
 
 #include <QWidget>
 
-#include "common/desk.hpp"
+#include "common/workspace.hpp"
 
 // None of these waits: each calls back if it is accepted, and a run goes on behind it.
 namespace locklab::ui {
 
 void showMessage(QWidget* parent, const QString& headline, const QString& text);
 
-void editSettings(QWidget* parent, Desk& desk);
+void editSettings(QWidget* parent, Workspace& workspace);
 
 /// Asks for the title, the question and the conclusion of a lesson that is to be saved.
 void describeLesson(QWidget* parent, const Scenario& draft,

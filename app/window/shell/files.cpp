@@ -18,7 +18,7 @@ constexpr int mostRecent = 8;
 
 }  // namespace
 
-Files::Files(Desk& desk, QWidget* window) : desk_(&desk), window_(window) {
+Files::Files(Workspace& workspace, QWidget* window) : workspace_(&workspace), window_(window) {
   saver_.setMaxThreadCount(1);
   connect(&opening_, &Jobs::failed, this,
           [this](const QString& why) { emit failed(tr("That could not be opened."), why); });
@@ -43,7 +43,7 @@ Jobs::Outcome Files::read(const std::string& path) {
       run->caveats = trace.caveats;
       return [this, run, title] { emit runOpened(run, title); };
     }
-    Lab lab(desk_->program);
+    Lab lab(workspace_->program);
     return [this, run = std::make_shared<Run>(replay(lab, trace).run), title] {
       emit runOpened(run, title);
     };

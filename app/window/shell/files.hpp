@@ -2,8 +2,8 @@
 
 #include <QMenu>
 
-#include "common/desk.hpp"
 #include "common/jobs.hpp"
+#include "common/workspace.hpp"
 
 namespace locklab::ui {
 
@@ -12,7 +12,7 @@ class Files : public QObject {
   Q_OBJECT
 
  public:
-  Files(Desk& desk, QWidget* window);
+  Files(Workspace& workspace, QWidget* window);
 
   /// A scenario, a trace, a lock file, or the name of a built-in lesson.
   void open(const QString& nameOrPath);
@@ -32,7 +32,7 @@ class Files : public QObject {
   Jobs::Outcome read(const std::string& path);
   static void remember(const QString& path);
 
-  Desk* desk_;
+  Workspace* workspace_;
   QWidget* window_;
   int saving_ = 0;
   Jobs opening_;

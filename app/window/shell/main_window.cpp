@@ -33,17 +33,17 @@ Names pageNames() {
 }
 
 MainWindow::MainWindow(const ServerProgram& program)
-    : desk_(program),
-      files_(desk_, this),
-      sidebar_(new Sidebar(desk_.look)),
-      step_(new StepView(desk_)),
-      live_(new LiveView(desk_)),
-      ownLock_(new CheckView(desk_, CheckView::Source::editor)),
+    : workspace_(program),
+      files_(workspace_, this),
+      sidebar_(new Sidebar(workspace_.look)),
+      step_(new StepView(workspace_)),
+      live_(new LiveView(workspace_)),
+      ownLock_(new CheckView(workspace_, CheckView::Source::editor)),
       views_{step_,
              live_,
-             new CompareView(desk_),
-             new CheckView(desk_, CheckView::Source::chosenLock),
-             new MatrixView(desk_),
+             new CompareView(workspace_),
+             new CheckView(workspace_, CheckView::Source::chosenLock),
+             new MatrixView(workspace_),
              ownLock_},
       current_(views_.size(), true) {
   for (View* each : views_) {
@@ -59,12 +59,12 @@ MainWindow::MainWindow(const ServerProgram& program)
   setMinimumSize(640, 400);
   addMenus(*this);
 
-  connect(&desk_.look, &Look::changed, this, &MainWindow::applyLook);
-  connect(&desk_, &Desk::scenarioChanged, this, &MainWindow::noteScenario);
-  connect(&desk_, &Desk::lessonRequested, this, &MainWindow::openLesson);
-  connect(&desk_, &Desk::nextLessonRequested, this, [this] { openNeighbour(1); });
-  connect(&desk_, &Desk::runRequested, this, &MainWindow::openRun);
-  connect(&desk_, &Desk::liveRequested, this, [this] { showPage(Page::live); });
+  connect(&workspace_.look, &Look::changed, this, &MainWindow::applyLook);
+  connect(&workspace_, &Workspace::scenarioChanged, this, &MainWindow::noteScenario);
+  connect(&workspace_, &Workspace::lessonRequested, this, &MainWindow::openLesson);
+  connect(&workspace_, &Workspace::nextLessonRequested, this, [this] { openNeighbour(1); });
+  connect(&workspace_, &Workspace::runRequested, this, &MainWindow::openRun);
+  connect(&workspace_, &Workspace::liveRequested, this, [this] { showPage(Page::live); });
   connect(sidebar_, &Sidebar::lessonChosen, this,
           [this](const QString& name) { openLesson(name); });
   connect(&files_, &Files::scenarioOpened, this, &MainWindow::openScenario);
@@ -78,8 +78,7 @@ MainWindow::MainWindow(const ServerProgram& program)
             live_->showRun(std::move(*run));
           });
   connect(&files_, &Files::lockOpened, this, [this](const QString& text) {
-    ownLock_->editor()->load(text);
-    if (const LockKindPtr lock = ownLock_->editor()->lock()) desk_.addLock(lock);
+    ownLock_->openLock(text);
     showPage(Page::editor);
   });
   connect(ownLock_->editor(), &LockEditor::openRequested, this, &MainWindow::askToOpen);
@@ -92,7 +91,7 @@ MainWindow::MainWindow(const ServerProgram& program)
   current_.assign(current_.size(), false);
 }
 
-// The pages use the desk to their last moment, and would otherwise outlive it.
+// The pages use the workspace to their last moment, and would otherwise outlive it.
 MainWindow::~MainWindow() {
   delete takeCentralWidget();
 }
@@ -112,7 +111,7 @@ QWidget* MainWindow::makeTopBar() {
   }
   connect(tabs_, &QButtonGroup::idClicked, this,
           [this](int index) { showPage(static_cast<Page>(index)); });
-  connect(edit_, &QPushButton::clicked, this, [this] { editSettings(this, desk_); });
+  connect(edit_, &QPushButton::clicked, this, [this] { editSettings(this, workspace_); });
   summary_->setObjectName("summary");
   summary_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   tabs->addStretch();
@@ -129,7 +128,7 @@ void MainWindow::showPage(Page page) {
   pages_->setCurrentIndex(index);
   bringToFront(*controls_, index);
   tabs_->button(index)->setChecked(true);
-  const Settings& settings = desk_.scenario().settings;
+  const Settings& settings = workspace_.scenario().settings;
   const std::string lock = page == Page::step ? codeNameOf(settings) + " · " : "";
   summary_->setWholeText(
       page == Page::step || page == Page::compare ? qt(lock + summaryOf(settings)) : QString());
@@ -141,7 +140,7 @@ void MainWindow::showPage(Page page) {
 }
 
 void MainWindow::noteScenario(const QObject* origin) {
-  const Scenario& scenario = desk_.scenario();
+  const Scenario& scenario = workspace_.scenario();
   setWindowTitle(scenario.title.empty() ? tr("Lock Lab")
                                         : tr("%1 – Lock Lab").arg(qt(scenario.title)));
   sidebar_->mark(scenario.folder.empty() ? qt(scenario.name) : QString());
@@ -170,7 +169,7 @@ void MainWindow::openScenario(Scenario scenario) {
   if (!scenario.challenge && (page() == Page::compare || page() == Page::check)) natural = page();
   const QScopedValueRollback guard(switching_, true);
   if (view().followsDesk()) view().stop();
-  desk_.setScenario(std::move(scenario));
+  workspace_.setScenario(std::move(scenario));
   showPage(natural);
 }
 
@@ -182,9 +181,9 @@ void MainWindow::openRun(const std::shared_ptr<const Run>& run, const QString& t
 void MainWindow::prepareFor(const Run& run, const QString& title) {
   const Page natural = run.mode == Mode::live ? Page::live : Page::step;
   Scenario scenario =
-      scenarioOf(run, {.title = title.toStdString(), .budget = desk_.scenario().budget});
+      scenarioOf(run, {.title = title.toStdString(), .budget = workspace_.scenario().budget});
   const QScopedValueRollback guard(switching_, true);
-  desk_.setScenario(std::move(scenario));
+  workspace_.setScenario(std::move(scenario));
   current_[static_cast<std::size_t>(natural)] = true;
   showPage(natural);
 }
@@ -239,8 +238,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::applyLook() {
-  QApplication::setPalette(desk_.look.palette());
-  setStyleSheet(desk_.look.styleSheet());
+  QApplication::setPalette(workspace_.look.palette());
+  setStyleSheet(workspace_.look.styleSheet());
   fitToWidth();
 }
 
@@ -250,7 +249,7 @@ void MainWindow::resizeEvent(QResizeEvent* /*event*/) {
 
 // Where room is short, as it is when scaled up on a projector, the sidebar gives way first.
 void MainWindow::fitToWidth() {
-  const Look& look = desk_.look;
+  const Look& look = workspace_.look;
   const bool roomy = width() >= look.px(1150);
   if (std::exchange(roomy_, roomy) != roomy) sidebar_->setVisible(roomy);
   topBar_->setDirection(width() >= look.px(860) ? QBoxLayout::LeftToRight

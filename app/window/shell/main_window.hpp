@@ -33,7 +33,7 @@ class MainWindow : public QMainWindow {
   Page page() const { return static_cast<Page>(pages_->currentIndex()); }
   View& view() const { return *views_.at(pages_->currentIndex()); }
   bool isBusy() const { return files_.isBusy() || view().isBusy(); }
-  Desk& desk() { return desk_; }
+  Workspace& workspace() { return workspace_; }
   Files& files() { return files_; }
   StepView& stepView() const { return *step_; }
   LiveView& liveView() const { return *live_; }
@@ -51,20 +51,21 @@ class MainWindow : public QMainWindow {
   QWidget* makeTopBar();
   void openScenario(Scenario scenario);
   void openRun(const std::shared_ptr<const Run>& run, const QString& title);
-  /// Puts a run's settings on the desk without the page that shows it starting a run of its own.
+  /// Puts a run's settings on the workspace without the page that shows it starting a run of its
+  /// own.
   void prepareFor(const Run& run, const QString& title);
   void noteScenario(const QObject* origin);
   void applyLook();
   void fitToWidth();
 
-  Desk desk_;
+  Workspace workspace_;
   Files files_;
   Sidebar* sidebar_;
   StepView* step_;
   LiveView* live_;
   CheckView* ownLock_;
   std::vector<View*> views_;
-  std::vector<bool> current_;  ///< Whether each view has seen the desk's scenario.
+  std::vector<bool> current_;  ///< Whether each view has seen the workspace's scenario.
   bool switching_ = false;
   bool roomy_ = true;
   QBoxLayout* topBar_ = nullptr;

@@ -85,7 +85,7 @@ void addRunMenu(MainWindow& window) {
              [&] { window.view().start(); });
   addCommand(menu, "stopJob", Menus::tr("S&top"), {Qt::Key_Escape}, [&] { window.view().stop(); });
   addCommand(menu, "editSettings", Menus::tr("&Edit the settings…"), {{"Ctrl+E"}},
-             [&] { editSettings(&window, window.desk()); });
+             [&] { editSettings(&window, window.workspace()); });
   menu->addSeparator();
   addCommand(menu, "lessonAfter", Menus::tr("Next lesson"), {{"Ctrl+PgDown"}},
              [&] { window.openNeighbour(1); });
@@ -101,7 +101,7 @@ void addViewMenu(MainWindow& window) {
     ++index;
   }
   menu->addSeparator();
-  Look& look = window.desk().look;
+  Look& look = window.workspace().look;
   constexpr double scaleStep = 0.1;
   addCommand(menu, "larger", Menus::tr("&Larger"), {{"Ctrl++"}, {"Ctrl+="}},
              [&] { look.setScale(look.scale() + scaleStep); });

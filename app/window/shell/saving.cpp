@@ -17,7 +17,7 @@ struct Saving {
 };
 
 QString suggestedName(MainWindow& window, const char* ending) {
-  const std::string& name = window.desk().scenario().name;
+  const std::string& name = window.workspace().scenario().name;
   return (name.empty() ? Saving::tr("lesson") : qt(name)) + ending;
 }
 
@@ -37,7 +37,7 @@ void saveRun(MainWindow& window, const QString& filter, const char* ending,
 }  // namespace
 
 void saveLesson(MainWindow& window, const std::function<void()>& saved) {
-  Scenario draft = window.desk().scenario();
+  Scenario draft = window.workspace().scenario();
   try {
     if (window.page() == Page::step) draft = window.stepView().scenarioToSave();
     if (window.page() == Page::live) draft = window.liveView().scenarioToSave();
@@ -100,7 +100,7 @@ void exportTimeline(MainWindow& window, PictureFormat format) {
   window.files().saveAs(
       svg ? Saving::tr("SVG pictures (*.svg)") : Saving::tr("PNG pictures (*.png)"),
       suggestedName(window, svg ? ".svg" : ".png"),
-      [picture = timelinePicture(timelines, window.desk().look, format)] {
+      [picture = timelinePicture(timelines, window.workspace().look, format)] {
         return picture.toStdString();
       });
 }

@@ -55,7 +55,7 @@ Commentary Commentary::of(const Moment& moment, const Scenario& scenario, bool o
   }
   const std::string say = scenario.sayAt(run, moment.position - 1);
   if (moment.violations().empty()) {
-    return {Tone::plain, qt(narrate(run, moment.position - 1, moment.before.ledger)),
+    return {Tone::plain, qt(narrate(run, moment.position - 1, moment.before.judgeState)),
             qt(say.empty() ? commandOf(moment) : say)};
   }
   const Explanation explanation = explain(run.events, moment.violations().front());

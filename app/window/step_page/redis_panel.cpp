@@ -10,6 +10,17 @@
 
 namespace locklab::ui {
 
+namespace {
+
+/// A lock file may keep its lock under another name than the one that it is given.
+bool usesPlainKey(const Run& run) {
+  return run.settings.lock->isBuiltIn() || std::ranges::any_of(run.events, [](const Event& event) {
+           return event.writesLock() && event.key().name == lockKeyName;
+         });
+}
+
+}  // namespace
+
 RedisPanel::RedisPanel(const Look& look) : look_(&look) {
   setObjectName("redis");
 }
@@ -21,7 +32,7 @@ void RedisPanel::present(const Moment& moment) {
   std::set<std::string> names;
   const Settings& settings = moment.run->settings;
   const bool countsUp = settings.workload->family.countsUp;
-  if (countsUp && !settings.lock->traits.ownKeyNames) names.emplace(lockKeyName);
+  if (countsUp && usesPlainKey(*moment.run)) names.emplace(lockKeyName);
   for (const Scene* when : {&moment.before, &scene}) {
     for (const KeyView& key : when->keys) {
       if (key.server == ServerId::lock && names.size() < mostKeys) names.insert(key.state->name);
@@ -63,7 +74,7 @@ RedisPanel::Entry RedisPanel::entryFor(const KeyView& key, const Moment& moment)
   const KeyView* old = moment.before.keyOn(key.server, key.state->name);
   Entry entry{qt(printable(key.state->name)), qt(shortened(key.state->valueText(), 200))};
   entry.changed = old == nullptr || old->state != key.state;
-  const WorkerId owner = moment.scene.ledger.ownerOf(key.state->name, key.server);
+  const WorkerId owner = moment.scene.judgeState.ownerOf(key.state->name, key.server);
   entry.color = look_->colorOf(key.writer);
   if (owner == WorkerId::nobody && !key.deadline) return entry;
   const QString origin = key.writer == WorkerId::nobody
@@ -86,19 +97,19 @@ RedisPanel::Entry RedisPanel::entryForMissing(const std::string& name, const Mom
   if (old == nullptr) return entry;
   entry.changed = true;
   const QString writer = qt(nameOf(old->writer));
-  const bool wasLock = moment.before.ledger.ownerOf(name, ServerId::lock) != WorkerId::nobody;
+  const bool wasLock = moment.before.judgeState.ownerOf(name, ServerId::lock) != WorkerId::nobody;
   const QString expiry = wasLock ? tr("%1's lease ran out").arg(writer) : tr("it has expired");
   entry.remark = moment.mover() == WorkerId::nobody
                      ? expiry
                      : tr("%1 deleted it").arg(qt(nameOf(moment.mover())));
-  if (moment.run->moves[moment.position - 1].move.strikesServers())
+  if (moment.run->moves[moment.position - 1].move.isServerFault())
     entry.remark = tr("it was lost with the fault");
   if (std::ranges::count(moment.violations(), InvariantId::noMisDelete, &Violation::invariant) >
       0) {
     entry.color = look_->colors().bad;
     entry.remark = tr("%1 deleted it; it was %2's")
                        .arg(qt(nameOf(moment.mover())),
-                            qt(nameOf(moment.before.ledger.ownerOf(name, ServerId::lock))));
+                            qt(nameOf(moment.before.judgeState.ownerOf(name, ServerId::lock))));
   }
   return entry;
 }
@@ -122,12 +133,13 @@ void RedisPanel::addEachServer(const Moment& moment) {
 
 void RedisPanel::addBelief(const Scene& scene) {
   Names believers;
-  for (const Ledger::Hold& hold : scene.ledger.inside) believers.push_back(nameOf(hold.worker));
+  for (const JudgeState::Holder& hold : scene.judgeState.inside)
+    believers.push_back(nameOf(hold.worker));
   if (believers.empty()) return;
   const QString who = qt(listed(believers));
-  const auto& inside = scene.ledger.inside;
-  const bool oneLock =
-      std::ranges::count(inside, inside.front().key, &Ledger::Hold::key) == std::ssize(inside);
+  const auto& inside = scene.judgeState.inside;
+  const bool oneLock = std::ranges::count(inside, inside.front().lock, &JudgeState::Holder::lock) ==
+                       std::ssize(inside);
   const QString several = oneLock ? tr("%1 believe they hold it") : tr("%1 are inside");
   entries_.push_back(
       {.remark = (believers.size() == 1 ? tr("%1 believes it holds the lock") : several).arg(who)});

@@ -1,24 +1,24 @@
 #include "step_page/step_view.hpp"
 
 #include "formats/scenario_file.hpp"
-#include "step/rules.hpp"
+#include "step/objections.hpp"
 #include "step/scheduler.hpp"
 #include "story/wording.hpp"
 
 namespace locklab::ui {
 
-StepView::StepView(Desk& desk)
-    : View(desk),
-      branches_(desk.program),
-      referee_(desk.program),
-      deck_(new WorkerDeck(desk.look)),
-      redis_(new RedisPanel(desk.look)),
-      data_(new DataPanel(desk.look)),
-      servers_(
-          new ServerPicture(desk.look, [this](const Move& fault) { return objectionTo(fault); })),
+StepView::StepView(Workspace& workspace)
+    : View(workspace),
+      branches_(workspace.program),
+      challengeJudge_(workspace.program),
+      deck_(new WorkerDeck(workspace.look)),
+      redis_(new RedisPanel(workspace.look)),
+      data_(new DataPanel(workspace.look)),
+      servers_(new ServerPicture(workspace.look,
+                                 [this](const Move& fault) { return objectionTo(fault); })),
       serverPanel_(serverPanel(servers_)),
-      timeline_(new TimelineView(desk.look)),
-      log_(new CommandLog(desk.look)) {
+      timeline_(new TimelineView(workspace.look)),
+      log_(new CommandLog(workspace.look)) {
   serverToggle_->setCheckable(true);
   serverToggle_->setToolTip(tr("Show the servers, and do faults to them"));
   QWidget* redisPanel =
@@ -30,14 +30,14 @@ StepView::StepView(Desk& desk)
   redisPanel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   QWidget* side = holding(new QWidget, column({{redisPanel, 1}, verdicts_}));
   const auto fitSide = [this, side, redisPanel] {
-    side->setFixedWidth(desk_->look.px(200));
-    redisPanel->setMinimumHeight(desk_->look.px(96));
-    data_->setFixedWidth(desk_->look.px(240));
-    serverPanel_->setFixedWidth(desk_->look.px(240));
-    deck_->setMinimumWidth(desk_->look.px(700));
+    side->setFixedWidth(workspace_->look.px(200));
+    redisPanel->setMinimumHeight(workspace_->look.px(96));
+    data_->setFixedWidth(workspace_->look.px(240));
+    serverPanel_->setFixedWidth(workspace_->look.px(240));
+    deck_->setMinimumWidth(workspace_->look.px(700));
     present();
   };
-  connect(&desk.look, &Look::changed, this, fitSide);
+  connect(&workspace.look, &Look::changed, this, fitSide);
   stage_ =
       splitting(Qt::Vertical, holding(new QWidget, row({{deck_, 1}, side})), 55,
                 holding(new QWidget, row({{makeTimelinePanel(), 1}, data_, serverPanel_})), 45);
@@ -49,10 +49,10 @@ StepView::StepView(Desk& desk)
   connect(&playhead_, &Playhead::wentBeyond, this, &StepView::goBeyond);
   connect(&branches_, &Branches::changed, this, &StepView::adoptRun);
   connect(&branches_, &Branches::failed, this, &StepView::presentTrouble);
-  connect(&desk, &Desk::scenarioChanged, this, [this] {
+  connect(&workspace, &Workspace::scenarioChanged, this, [this] {
     if (std::exchange(modified_, false) && moment_) setAside_ = scenarioToSave();
   });
-  connect(&referee_, &Referee::changed, this, &StepView::present);
+  connect(&challengeJudge_, &ChallengeJudge::changed, this, &StepView::present);
   connect(deck_, &WorkerDeck::moveChosen, this, &StepView::act);
   connect(servers_, &ServerPicture::faultChosen, this, &StepView::act);
   connect(serverToggle_, &QPushButton::clicked, this, &StepView::present);
@@ -85,13 +85,13 @@ QWidget* StepView::makeTimelinePanel() {
 }
 
 void StepView::showScenario() {
-  scenario_ = desk_->scenario();
+  scenario_ = workspace_->scenario();
   if (scenario_.mode == Mode::live) scenario_.adapt();
   queued_.clear();
   moment_.reset();
   playhead_.pause();
   branches_.open(scenario_);
-  referee_.open(scenario_);
+  challengeJudge_.open(scenario_);
   playhead_.reset(0, 0);
   // Most lessons are ready within a frame or two, and a flash of this would only distract.
   QTimer::singleShot(150, this, [this] {
@@ -103,11 +103,11 @@ void StepView::showScenario() {
 }
 
 void StepView::showRun(std::shared_ptr<const Run> run) {
-  scenario_ = desk_->scenario();
+  scenario_ = workspace_->scenario();
   queued_.clear();
   moment_.reset();
   playhead_.pause();
-  referee_.open(scenario_);
+  challengeJudge_.open(scenario_);
   branches_.open(std::move(run));
 }
 
@@ -116,7 +116,7 @@ void StepView::adoptRun(int position) {
   if (!moment_) {
     const bool budgeted = scenario_.challenge && scenario_.budget.ofServers() > 0;
     const bool struck = std::ranges::any_of(run->moves, [](const PlayedMove& played) {
-      return played.move.kind >= MoveKind::loseReply;
+      return played.move.kind == MoveKind::loseReply || played.move.isServerFault();
     });
     serverToggle_->setChecked(run->settings.workload->family.countsUp &&
                               (budgeted || struck || run->scene.conditions.layout != Layout{}));
@@ -138,7 +138,7 @@ void StepView::adoptRun(int position) {
   stage_->show();
 
   Playhead::Beyond beyond = Playhead::Beyond::nothing;
-  if (!run->scene.over && !referee_.isActive()) beyond = Playhead::Beyond::moreSteps;
+  if (!run->scene.over && !challengeJudge_.isActive()) beyond = Playhead::Beyond::moreSteps;
   if (branches_.isScripted() && scenario_.concludes(*run)) beyond = Playhead::Beyond::anotherLesson;
   playhead_.reset(static_cast<int>(run->moves.size()), position, beyond);
   while (!queued_.empty() && !branches_.isBusy()) {
@@ -170,7 +170,7 @@ void StepView::present() {
   const QString why = objectionTo(clock);
   clock_->setText(clock.kind == MoveKind::end ? tr("End the run") : tr("Advance the clock"));
   clock_->setEnabled(why.isEmpty());
-  const auto timer = scene.nextTimer();
+  const auto timer = scene.nextStop();
   const QString meaning = timer ? tr("To the next timer, at %1").arg(qt(timeText(*timer)))
                                 : tr("See whether a fresh worker can still acquire");
   clock_->setToolTip(plainTip(why.isEmpty() ? meaning : why));
@@ -181,7 +181,7 @@ void StepView::present() {
 void StepView::presentPictures() {
   const Settings& settings = moment_->run->settings;
   const Scene& scene = moment_->scene;
-  Picture picture = settings.workload->draw(settings, scene.tally);
+  Picture picture = settings.workload->draw(settings, scene.factCounts);
   data_->setVisible(!picture.caption.empty() && !serverToggle_->isChecked());
   data_->present(std::move(picture));
   data_->plot().stopAt(moment_->position, scene.now);
@@ -196,13 +196,13 @@ void StepView::presentBanner() {
                       .arg(moment_->position)
                       .arg(playhead_.length());
   std::vector<Banner::Offer> offers;
-  if (referee_.isActive()) {
-    words = referee_.commentary(*moment_, words);
-    aside = referee_.standing(*moment_);
-    offers = words.tone == Tone::good ? std::vector{onwardOffer(*desk_, scenario_)}
-                                      : referee_.offers(moment_);
+  if (challengeJudge_.isActive()) {
+    words = challengeJudge_.commentary(*moment_, words);
+    aside = challengeJudge_.standing(*moment_);
+    offers = words.tone == Tone::good ? std::vector{onwardOffer(*workspace_, scenario_)}
+                                      : challengeJudge_.offers(moment_);
   } else if (moment_->isLast() && branches_.isScripted() && scenario_.concludes(*moment_->run)) {
-    offers = {onwardOffer(*desk_, scenario_)};
+    offers = {onwardOffer(*workspace_, scenario_)};
   } else if (moment_->isLast() && !moment_->run->caveats.failure.empty()) {
     offers = {{"retry", tr("Try again"), [this] { showScenario(); }}};
   }
@@ -221,12 +221,12 @@ void StepView::presentTrouble(const QString& why) {
   stage_->hide();
   banner_->fail(tr("This scenario could not be stepped."), why,
                 {{"retry", tr("Try again"), [this] { showScenario(); }},
-                 {"toLive", tr("Go to Live"), [this] { emit desk_->liveRequested(); }}});
+                 {"toLive", tr("Go to Live"), [this] { emit workspace_->liveRequested(); }}});
 }
 
 QString StepView::objectionTo(const Move& move) const {
   const QString why = qt(locklab::objectionTo(move, moment_->scene));
-  return asSentence(why.isEmpty() ? referee_.objectionTo(move, *moment_) : why);
+  return asSentence(why.isEmpty() ? challengeJudge_.objectionTo(move, *moment_) : why);
 }
 
 Move StepView::clockMove() const {
@@ -239,7 +239,7 @@ void StepView::act(const Move& move) {
     queued_.emplace_back([this, move] { act(move); });
   } else if (moment_ && objectionTo(move).isEmpty()) {
     playhead_.pause();
-    modified_ = !referee_.isActive();
+    modified_ = !challengeJudge_.isActive();
     branches_.act(moment_->position, move);
   }
 }
@@ -254,7 +254,7 @@ void StepView::goBeyond() {
   } else if (const auto move = TakingTurns().next(*moment_->run)) {
     branches_.act(moment_->position, *move);
   } else {
-    desk_->goOnFrom(scenario_);
+    workspace_->goOnFrom(scenario_);
   }
 }
 

@@ -9,8 +9,8 @@
 #include "common/view.hpp"
 #include "servers/server_picture.hpp"
 #include "step_page/branches.hpp"
+#include "step_page/challenge_judge.hpp"
 #include "step_page/redis_panel.hpp"
-#include "step_page/referee.hpp"
 #include "step_page/worker_deck.hpp"
 
 namespace locklab::ui {
@@ -20,12 +20,12 @@ class StepView : public View {
   Q_OBJECT
 
  public:
-  explicit StepView(Desk& desk);
+  explicit StepView(Workspace& workspace);
 
   QWidget* makeControls() override { return makeTransport(playhead_); }
   void showScenario() override;
   bool isBusy() const override {
-    return branches_.isBusy() || referee_.isBusy() || !queued_.empty();
+    return branches_.isBusy() || challengeJudge_.isBusy() || !queued_.empty();
   }
   void stop() override {
     if (!moment_) branches_.stop();
@@ -36,7 +36,7 @@ class StepView : public View {
   std::vector<TimelineView*> timelines() const override;
   Writer handout() const override;
 
-  /// In place of the desk's scenario: a counterexample, or a trace.
+  /// In place of the workspace's scenario: a counterexample, or a trace.
   void showRun(std::shared_ptr<const Run> run);
   /// Does nothing if the move is not allowed at the cursor.
   void act(const Move& move);
@@ -67,7 +67,7 @@ class StepView : public View {
   std::optional<Scenario> setAside_;
   Playhead playhead_;
   Branches branches_;
-  Referee referee_;
+  ChallengeJudge challengeJudge_;
   std::shared_ptr<const Moment> moment_;
   std::deque<std::function<void()>> queued_;  ///< What was pressed while a move was being made.
 

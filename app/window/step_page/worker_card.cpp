@@ -53,7 +53,7 @@ void WorkerCard::present(WorkerId worker, const Moment& moment, const Listing& l
                          const Objector& objection) {
   const WorkerView& view = moment.scene[worker];
   worker_ = worker;
-  stalled_ = view.stalled;
+  stalled_ = view.status.stalled;
   setObjectName("card" + qt(nameOf(worker)));
   badge_->setPixmap(badgeOf(worker, *look_, devicePixelRatioF()));
   const StateWords words = stateOf(worker, moment.scene);
@@ -83,12 +83,12 @@ void WorkerCard::present(WorkerId worker, const Moment& moment, const Listing& l
 // it.
 void WorkerCard::presentCode(const Moment& moment, const Listing& listing, bool broke) {
   const WorkerView& view = moment.scene[worker_];
-  Site site = view.site;
+  Site site = view.front().site;
   for (std::size_t index = moment.firstEvent; broke && index < moment.endEvent; ++index) {
     if (moment.run->events[index].isAction()) site = moment.run->events[index].site;
   }
   const Listing::Range range =
-      view.activity == Activity::absent ? Listing::Range{} : listing.statementAt(site);
+      view.activity() == Activity::absent ? Listing::Range{} : listing.statementAt(site);
   const QColor usual = view.ended() ? look_->colors().faint : look_->colorOf(worker_);
   std::vector<CodeView::Line> lines;
   for (const Listing::Line& line : listing.lines())

@@ -7,8 +7,9 @@
 
 namespace locklab {
 
-inline std::optional<Breach> judgeAllOrNothing(const Ledger& /*before*/, const Event& event) {
-  return breachIf(event.fact == &transaction::executed && event.amount > 0);
+inline std::optional<Breach> judgeAllOrNothing(const Past& /*past*/, const Event& event) {
+  const Note* note = event.noteOf(transaction::executed);
+  return breachIf(note != nullptr && note->amount > 0);
 }
 
 inline Explanation explainAllOrNothing(const EventLog& log, const Violation& violation) {

@@ -6,10 +6,10 @@
 
 namespace locklab {
 
-inline std::optional<Breach> judgeEntry(const Ledger& before, const Event& event) {
+inline std::optional<Breach> judgeEntry(const Past& past, const Event& event) {
   if (event.kind != EventKind::entered) return std::nullopt;
-  for (const Ledger::Hold& hold : before.inside) {
-    if (hold.key == event.key->name) return Breach{hold.worker};
+  for (const JudgeState::Holder& holder : past.judgeState.inside) {
+    if (holder.lock == event.as<LockName>().text) return Breach{holder.worker};
   }
   return std::nullopt;
 }

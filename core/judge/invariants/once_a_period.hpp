@@ -7,20 +7,22 @@
 
 namespace locklab {
 
-inline std::optional<Breach> judgeOnceAPeriod(const Ledger& /*before*/, const Event& event) {
-  return breachIf(event.fact == &job::ran && event.amount > 1);
+inline std::optional<Breach> judgeOnceAPeriod(const Past& /*past*/, const Event& event) {
+  const Note* note = event.noteOf(job::ran);
+  return breachIf(note != nullptr && note->amount > 1);
 }
 
 inline Explanation explainOnceAPeriod(const EventLog& log, const Violation& violation) {
   Evidence evidence(log, violation);
   const Event& event = log[violation.event];
-  const std::size_t earlier = evidence.noteOn(job::ran, event.id);
+  const auto& note = event.as<Note>();
+  const std::size_t earlier = evidence.noteOn(job::ran, note.id);
   const WorkerId other = log[earlier].worker;
   const auto left = evidence.latest(other, EventKind::left, earlier);
   return evidence.conclude(
-      fmt::format("Ran again: {} runs the job of period {} too.", nameOf(event.worker), event.id),
+      fmt::format("Ran again: {} runs the job of period {} too.", nameOf(event.worker), note.id),
       fmt::format("{} ran the job of period {} {}{}, and {} ran it again {}.", nameOf(other),
-                  event.id, evidence.at(earlier), left ? " and was done " + evidence.at(*left) : "",
+                  note.id, evidence.at(earlier), left ? " and was done " + evidence.at(*left) : "",
                   nameOf(event.worker), evidence.at(violation.event)));
 }
 

@@ -7,19 +7,21 @@
 
 namespace locklab {
 
-inline std::optional<Breach> judgeOneRow(const Ledger& /*before*/, const Event& event) {
-  return breachIf(event.fact == &users::inserted && event.amount > 1);
+inline std::optional<Breach> judgeOneRow(const Past& /*past*/, const Event& event) {
+  const Note* note = event.noteOf(users::inserted);
+  return breachIf(note != nullptr && note->amount > 1);
 }
 
 inline Explanation explainOneRow(const EventLog& log, const Violation& violation) {
   Evidence evidence(log, violation);
   const Event& event = log[violation.event];
+  const auto& note = event.as<Note>();
   const std::string who = nameOf(event.worker);
-  const std::size_t other = evidence.noteOn(users::inserted, event.id);
+  const std::size_t other = evidence.noteOn(users::inserted, note.id);
   return evidence.conclude(
-      fmt::format("Duplicate: user {} has {} rows.", event.id, event.amount),
+      fmt::format("Duplicate: user {} has {} rows.", note.id, note.amount),
       fmt::format("{} found no row for user {} {} and inserted one {}, but {} had inserted one {}.",
-                  who, event.id, evidence.at(evidence.noteBy(users::absent, event.worker)),
+                  who, note.id, evidence.at(evidence.noteBy(users::absent, event.worker)),
                   evidence.at(violation.event), nameOf(log[other].worker), evidence.at(other)));
 }
 

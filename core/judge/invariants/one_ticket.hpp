@@ -7,19 +7,21 @@
 
 namespace locklab {
 
-inline std::optional<Breach> judgeOneTicket(const Ledger& /*before*/, const Event& event) {
-  return breachIf(event.fact == &tickets::handed && event.amount == 0);
+inline std::optional<Breach> judgeOneTicket(const Past& /*past*/, const Event& event) {
+  const Note* note = event.noteOf(tickets::handed);
+  return breachIf(note != nullptr && note->amount == 0);
 }
 
 inline Explanation explainOneTicket(const EventLog& log, const Violation& violation) {
   Evidence evidence(log, violation);
   const Event& event = log[violation.event];
+  const auto& note = event.as<Note>();
   const std::string who = nameOf(event.worker);
-  const std::size_t other = evidence.noteOn(tickets::handed, event.id);
+  const std::size_t other = evidence.noteOn(tickets::handed, note.id);
   return evidence.conclude(
-      fmt::format("Second ticket: buyer {} has one already.", event.id),
+      fmt::format("Second ticket: buyer {} has one already.", note.id),
       fmt::format("{} saw no ticket for buyer {} {} and handed one over {}, but {} had done so {}.",
-                  who, event.id, evidence.at(evidence.noteBy(tickets::seen, event.worker)),
+                  who, note.id, evidence.at(evidence.noteBy(tickets::seen, event.worker)),
                   evidence.at(violation.event), nameOf(log[other].worker), evidence.at(other)));
 }
 

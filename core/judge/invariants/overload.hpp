@@ -7,19 +7,20 @@
 
 namespace locklab {
 
-inline std::optional<Breach> judgeNoOverload(const Ledger& /*before*/, const Event& event) {
-  return breachIf(event.fact == &cache::queued);
+inline std::optional<Breach> judgeNoOverload(const Past& /*past*/, const Event& event) {
+  return breachIf(event.fact() == &cache::queued);
 }
 
 inline Explanation explainNoOverload(const EventLog& log, const Violation& violation) {
   Evidence evidence(log, violation);
   const Event& event = log[violation.event];
+  const auto& note = event.as<Note>();
   const std::string who = nameOf(event.worker);
   return evidence.conclude(
-      fmt::format("Overload: the database has {} queries at once.", grouped(event.amount)),
+      fmt::format("Overload: the database has {} queries at once.", grouped(note.amount)),
       fmt::format("{}'s query for row {} {} found every slot of the database taken, and had to "
                   "wait: the load was {}.",
-                  who, event.id, evidence.at(violation.event), grouped(event.amount)));
+                  who, note.id, evidence.at(violation.event), grouped(note.amount)));
 }
 
 inline constexpr Invariant noOverload{

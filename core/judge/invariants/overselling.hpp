@@ -7,23 +7,26 @@
 
 namespace locklab {
 
-inline std::optional<Breach> judgeNoOverselling(const Ledger& /*before*/, const Event& event) {
-  return breachIf(event.fact == &tickets::taken && event.amount < 0);
+inline std::optional<Breach> judgeNoOverselling(const Past& /*past*/, const Event& event) {
+  const Note* note = event.noteOf(tickets::taken);
+  return breachIf(note != nullptr && note->amount < 0);
 }
 
 inline Explanation explainNoOverselling(const EventLog& log, const Violation& violation) {
   Evidence evidence(log, violation);
   const Event& event = log[violation.event];
+  const auto& note = event.as<Note>();
   const std::string who = nameOf(event.worker);
   const std::size_t look = evidence.noteBy(tickets::seen, event.worker);
-  const std::size_t last = evidence.latestOrNow(
-      [](const Event& each) { return each.fact == &tickets::taken && each.amount == 0; });
+  const std::size_t last = evidence.latestOrNow([](const Event& each) {
+    return each.fact() == &tickets::taken && each.as<Note>().amount == 0;
+  });
   return evidence.conclude(
-      fmt::format("Oversold: {} takes the stock to {}.", who, event.amount),
+      fmt::format("Oversold: {} takes the stock to {}.", who, note.amount),
       fmt::format(
           "{} saw a stock of {} {}, but {} took the last ticket {}, so {}'s DECR {} left {}.", who,
-          grouped(log[look].amount), evidence.at(look), nameOf(log[last].worker), evidence.at(last),
-          who, evidence.at(violation.event), event.amount));
+          grouped(log[look].as<Note>().amount), evidence.at(look), nameOf(log[last].worker),
+          evidence.at(last), who, evidence.at(violation.event), note.amount));
 }
 
 inline constexpr Invariant noOverselling{.name = "no-overselling",

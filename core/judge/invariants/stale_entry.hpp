@@ -7,15 +7,17 @@
 
 namespace locklab {
 
-inline std::optional<Breach> judgeNoStaleEntry(const Ledger& /*before*/, const Event& event) {
-  return breachIf(event.fact == &stale::leftBehind && event.amount != event.id);
+inline std::optional<Breach> judgeNoStaleEntry(const Past& /*past*/, const Event& event) {
+  const Note* note = event.noteOf(stale::leftBehind);
+  return breachIf(note != nullptr && note->amount != note->id);
 }
 
 inline Explanation explainNoStaleEntry(const EventLog& log, const Violation& violation) {
   Evidence evidence(log, violation);
   const Event& event = log[violation.event];
+  const auto& note = event.as<Note>();
   const auto of = [](const Fact& fact) {
-    return [&fact](const Event& each) { return each.fact == &fact; };
+    return [&fact](const Event& each) { return each.fact() == &fact; };
   };
   const std::size_t update = evidence.latestOrNow(of(stale::updated));
   const auto fill = evidence.latest(of(stale::filled));
@@ -24,17 +26,17 @@ inline Explanation explainNoStaleEntry(const EventLog& log, const Violation& vio
   if (fill && (!drop || *drop < *fill)) {
     const WorkerId reader = log[*fill].worker;
     const auto read = evidence.latest(
-        [&](const Event& each) { return each.fact == &stale::fetched && each.worker == reader; });
-    cause = fmt::format("{} read version {} {} and cached it {}, {}", nameOf(reader), event.amount,
+        [&](const Event& each) { return each.fact() == &stale::fetched && each.worker == reader; });
+    cause = fmt::format("{} read version {} {} and cached it {}, {}", nameOf(reader), note.amount,
                         evidence.at(read.value_or(*fill)), evidence.at(*fill),
                         drop ? "after the delete " + evidence.at(*drop) : "and " + cause);
   }
   return evidence.conclude(
-      fmt::format("Stale: the cache keeps version {}, and the database has {}.", event.amount,
-                  event.id),
+      fmt::format("Stale: the cache keeps version {}, and the database has {}.", note.amount,
+                  note.id),
       fmt::format(
           "{} wrote version {} {}, but {}: nothing is left that would remove the old entry.",
-          nameOf(log[update].worker), event.id, evidence.at(update), cause));
+          nameOf(log[update].worker), note.id, evidence.at(update), cause));
 }
 
 inline constexpr Invariant noStaleEntry{

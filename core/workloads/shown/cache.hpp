@@ -109,7 +109,8 @@ struct WarmedUp : Plain {
       co_await redis("EXISTS", warm);
     if (ready.ok()) co_return;
     for (int row = 1;
-         row <= dial(keyCount); ++row)
+         row <= parameter(keyCount);
+         ++row)
       co_await loadRow(row);
     co_await redis("SET", warm, 1);
   }
@@ -141,8 +142,8 @@ struct Bloom : Plain {
   }
 
   Task<> serve() override {
-    for (int n = 0; n < dial(hashCount);
-         ++n) {
+    for (int n = 0;
+         n < parameter(hashCount); ++n) {
       Reply bit = co_await redis(
         "GETBIT", filter, bitOf(n));
       if (bit == "0") {

@@ -15,7 +15,7 @@ Task<Outcome> count(
     Reply put = co_await db.write(n);
     if (put.isNil())
       co_return Outcome::refused;
-    me.acknowledge(n);
+    me.note(counter::written, 0, n);
   }
   co_return Outcome::done;
 }

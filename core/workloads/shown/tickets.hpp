@@ -6,8 +6,8 @@ namespace locklab::tickets {
 
 /// What it saw may be old by the time
 /// that it acts on it.
-struct CheckThenDecr : Desk {
-  using Desk::Desk;
+struct CheckThenDecr : Seller {
+  using Seller::Seller;
 
   Task<> serve() override {
     return work();
@@ -31,8 +31,8 @@ struct CheckThenDecr : Desk {
 
 /// Every sale changes the stock, so EXEC
 /// aborts if any came in between.
-struct WatchMulti : Desk {
-  using Desk::Desk;
+struct WatchMulti : Seller {
+  using Seller::Seller;
 
   Task<> serve() override {
     co_await db("WATCH", stock);
@@ -60,8 +60,8 @@ struct WatchMulti : Desk {
 
 /// Nothing can come between the checks
 /// and the sale.
-struct OneScript : Desk {
-  using Desk::Desk;
+struct OneScript : Seller {
+  using Seller::Seller;
 
   Task<> serve() override {
     Script lua{"check and sell", R"(

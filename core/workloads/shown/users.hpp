@@ -15,7 +15,7 @@ struct PerId : Program {
 
   Task<> work() override {
     auto user = key("user", id);
-    auto name = me.persona().token;
+    auto name = me.identity().token;
     Reply rows =
       co_await db("LLEN", user);
     note(rows.ok() ? present : absent);

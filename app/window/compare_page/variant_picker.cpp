@@ -1,0 +1,118 @@
+#include "compare_page/variant_picker.hpp"
+
+#include "formats/course.hpp"
+
+namespace locklab::ui {
+
+namespace {
+
+Variant contenderOf(const Scenario& scenario) {
+  return {scenario.settings.lock, scenario.settings.workload};
+}
+
+QString titleOf(const Variant& variant) {
+  const QString name = qt(codeNameOf(variant.appliedTo({})));
+  const bool ownFile = variant.workload->version.usesLock && !variant.lock->isBuiltIn();
+  return ownFile ? VariantPicker::tr("%1 (file)").arg(name) : name;
+}
+
+/// The code of the lesson's cure, or of the lesson that it cures, or else a neighbour.
+std::vector<Variant> naturalPair(const Scenario& scenario) {
+  const Variant own = contenderOf(scenario);
+  const std::vector<const Workload*> versions = versionsOf(*own.workload);
+  std::vector<Variant> pair{own, own};
+  if (own.workload->family.countsUp || versions.size() == 1) {
+    pair.back().lock = builtInLock(own.lock->name == "lua-release" ? "ttl" : "lua-release");
+  } else {
+    pair.back().workload = versions.at(versions.front() == own.workload ? 1 : 0);
+  }
+  for (const Chapter& chapter : course()) {
+    for (const Scenario& lesson : chapter.lessons) {
+      const Variant other = contenderOf(lesson);
+      if (titleOf(other) == titleOf(own) || std::ranges::count(versions, other.workload) == 0)
+        continue;
+      if (lesson.name == scenario.cure) return {own, other};
+      if (!lesson.cure.empty() && lesson.cure == scenario.name) pair = {other, own};
+    }
+  }
+  return pair;
+}
+
+}  // namespace
+
+VariantPicker::VariantPicker(const Workspace& workspace) : workspace_(&workspace) {
+  QBoxLayout* all = row({}, 6);
+  for (int index = 0; index < most; ++index) {
+    QComboBox* box = boxes_.at(index) = new QComboBox;
+    box->setObjectName(QString("lock%1").arg(index + 1));
+    box->setAccessibleName(tr("Run %1").arg(index + 1));
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    box->setMinimumWidth(1);
+    all->addWidget(box);
+    connect(box, &QComboBox::activated, this, [this, index](int choice) {
+      chosen_.at(index) = choices_.at(choice);
+      emit changed();
+    });
+  }
+  all->addWidget(add_);
+  all->addWidget(drop_);
+  holding(this, all);
+  connect(add_, &QPushButton::clicked, this, &VariantPicker::addOne);
+  connect(drop_, &QPushButton::clicked, this, [this] {
+    chosen_.pop_back();
+    present();
+    emit changed();
+  });
+  connect(&workspace, &Workspace::locksChanged, this, &VariantPicker::present);
+}
+
+void VariantPicker::chooseForScenario() {
+  chosen_ = naturalPair(workspace_->scenario());
+  present();
+}
+
+void VariantPicker::listChoices() {
+  choices_.clear();
+  const auto offer = [&](const Variant& variant) {
+    if (std::ranges::count(choices_, titleOf(variant), titleOf) == 0) choices_.push_back(variant);
+  };
+  const Variant own = contenderOf(workspace_->scenario());
+  const std::vector<const Workload*> versions = versionsOf(*own.workload);
+  for (const Workload* version : versions) {
+    if (!own.workload->family.countsUp) offer({own.lock, version});
+  }
+  for (const LockKindPtr& lock : workspace_->locks()) offer({lock, own.workload});
+  std::ranges::for_each(chosen_, offer);
+}
+
+void VariantPicker::addOne() {
+  std::vector<Variant> next = choices_;
+  if (const Workload* workload = chosen_.front().workload; workload->family.countsUp) {
+    for (const std::string& name : courseLockNames())
+      next.insert(next.begin(), {builtInLock(name), workload});
+  }
+  const auto fresh = std::ranges::find_if(next, [&](const Variant& variant) {
+    return std::ranges::count(chosen_, titleOf(variant), titleOf) == 0;
+  });
+  chosen_.push_back(fresh != next.end() ? *fresh : next.front());
+  present();
+  emit changed();
+}
+
+void VariantPicker::present() {
+  listChoices();
+  for (int index = 0; index < most; ++index) {
+    QComboBox& box = *boxes_.at(index);
+    box.setVisible(index < std::ssize(chosen_));
+    if (index >= std::ssize(chosen_)) continue;
+    box.clear();
+    for (const Variant& choice : choices_) box.addItem(titleOf(choice));
+    box.setMaxVisibleItems(box.count());
+    box.setCurrentText(titleOf(chosen_[index]));
+    chosen_[index] = choices_.at(box.currentIndex());
+  }
+  add_->setEnabled(chosen_.size() < std::min<std::size_t>(most, choices_.size()));
+  drop_->setEnabled(chosen_.size() > least);
+}
+
+}  // namespace locklab::ui

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <set>
+
+#include "engine/key_source.hpp"
+#include "engine/lock_probe.hpp"
+#include "judge/judge_state.hpp"
+#include "model/lock_use.hpp"
+
+namespace locklab {
+
+/// Turns what becomes of a lock's keys into the events that its invariants judge. It goes by what
+/// keeps a fresh worker out, so it suits a lock whose keys and data types the lab has never seen.
+class LockWatch {
+ public:
+  /// For a lock file, an undisturbed acquire shows which of its keys are the lock. Throws LabError.
+  LockWatch(const Settings& settings, LockProbe& probe, std::string keyPrefix = {});
+
+  /// `source` is as it is after `cause`, and `judgeState` as it was before.
+  std::vector<Event> eventsOf(const Event& cause, ServerEdits edits, const KeySource& source,
+                              const JudgeState& judgeState);
+
+  /// A `probed` event for each lock that is taken although nobody is using it. With `released`,
+  /// only that lock is looked at.
+  std::vector<Event> probeAtRest(const LockUse& use, std::string_view released,
+                                 const KeySource& source, const JudgeState& judgeState);
+  /// One if attempts to acquire would keep alive what a worker that has ended left behind.
+  std::vector<Event> probeAfterEnd(WorkerId ended, const KeySource& source,
+                                   const JudgeState& judgeState);
+  /// One if anything is left that could keep a fresh worker out. With `renewed`, a task goes on
+  /// renewing a lock, so its timer never runs.
+  std::vector<Event> probeAfterTimers(bool renewed, const KeySource& source,
+                                      const JudgeState& judgeState);
+
+ private:
+  bool isLockKey(ServerId server, std::string_view key) const;
+  std::string lockNameOf(std::string_view key) const;
+  LockKeys keysOf(std::string lockName, const KeySource& source) const;
+  std::set<std::string> locksWithKeys(const KeySource& source) const;
+  void rehearse();
+  bool isKeptAlive(LockKeys state);
+
+  const Settings* settings_;
+  LockProbe* probe_;
+  std::string keyPrefix_;
+  bool judgesLeftovers_;
+  bool canBeAcquired_;
+  /// Those that an acquire writes and that keep nobody out, such as a fence's counter.
+  std::set<std::string, std::less<>> sideKeys_;
+};
+
+}  // namespace locklab

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/redis_errors.hpp"
+
+// How a worker's request is performed. Step, Check, Live and the lab's own solo runs all come here.
+namespace locklab {
+
+/// What came of sending a command.
+struct Delivery {
+  Reply reply;
+  bool replyLost = false;
+  ServerTrouble trouble;
+};
+
+/// What one worker's requests act on.
+class Environment {
+ public:
+  Environment() = default;
+  Environment(const Environment&) = delete;
+  Environment& operator=(const Environment&) = delete;
+  virtual ~Environment() = default;
+
+  virtual Delivery send(const Exchange& exchange) = 0;
+  /// An event of the kind `command` is always that of the last `send`.
+  virtual void record(Event event) = 0;
+  virtual Millis unixTime() = 0;
+  virtual void startTimer(Millis duration) = 0;
+  /// False if it had run out.
+  virtual bool stopTimer() = 0;
+};
+
+/// Performs a task's command, or its action on a mutex, which must be free to take.
+void performRequest(Process& worker, TaskId task, Environment& environment);
+
+/// Records what the worker's code has marked, and answers the requests that take no move.
+void settle(Process& worker, Environment& environment);
+
+inline void resumeTask(Process& worker, TaskId task, Input input, Environment& environment) {
+  worker.resume(task, std::move(input));
+  settle(worker, environment);
+}
+
+Event commandEvent(const Process& worker, TaskId task, const Delivery& delivery);
+
+}  // namespace locklab

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include "judge/evidence.hpp"
+
+namespace locklab {
+
+inline std::optional<Breach> judgeProbeAtRest(const Past& /*past*/, const Event& event) {
+  const auto* probe = event.find<Probe>();
+  if (probe == nullptr || probe->when != Probe::When::atRest || probe->admitted)
+    return std::nullopt;
+  return Breach{probe->holder};
+}
+
+inline Explanation explainLeftover(const EventLog& log, const Violation& violation) {
+  Evidence evidence(log, violation);
+  WorkerId holder = violation.breach.other;
+  const std::string revival = holder == WorkerId::nobody ? evidence.howLockCameBack() : "";
+  // A release that writes to the key, as a count does, ends the hold and may still leave the key.
+  if (const auto write = evidence.latest(std::mem_fn(&Event::writesLock));
+      write && holder == WorkerId::nobody && revival.empty())
+    holder = log[*write].worker;
+  const std::string refusal =
+      fmt::format("nobody was using the lock {}, yet a fresh worker could not acquire it",
+                  evidence.at(violation.event));
+  if (holder == WorkerId::nobody) {
+    return evidence.conclude("Leftover lock: the lock is taken, and nobody holds it.",
+                             revival.empty() ? fmt::format("A key was left behind: {}.", refusal)
+                                             : fmt::format("{}: {}.", revival, refusal));
+  }
+  const std::size_t written = evidence.lockWrittenBy(holder);
+  const auto ofHolder = [&](EventKind kind) { return evidence.latest(holder, kind, written); };
+  const bool won = ofHolder(EventKind::entered).has_value() || !ofHolder(EventKind::gaveUp);
+  const auto release = evidence.latest(
+      [&](const Event& event) {
+        return event.worker == holder && event.isAction() && event.phase == Phase::release;
+      },
+      written);
+  std::string then = "never released it";
+  if (!won) {
+    then = "gave up " + evidence.at(ofHolder(EventKind::gaveUp).value_or(written)) +
+           " without removing it";
+  } else if (release) {
+    then = "its release " + evidence.at(*release) + " did not free it";
+  }
+  return evidence.conclude(
+      fmt::format("Leftover lock: {} is done, and its lock is still there.", nameOf(holder)),
+      fmt::format("{} {} the lock {} and {}: {}.", nameOf(holder), won ? "took" : "wrote",
+                  evidence.at(written), then, refusal));
+}
+
+inline constexpr Invariant noLeftoverLock{
+    .name = "no-leftover-lock",
+    .title = "No leftover lock",
+    .failure = "leftover lock",
+    .question = "With no crash, can the lock stay taken while nobody is using it?",
+    .judge = judgeProbeAtRest,
+    .explain = explainLeftover};
+
+}  // namespace locklab

@@ -1,0 +1,75 @@
+#include "lab/lab.hpp"
+
+#include <fmt/format.h>
+
+#include "base/errors.hpp"
+#include "lab/replication.hpp"
+
+namespace locklab {
+
+Lab::Lab(const ServerProgram& program) : pool_(program, ServerPool::Clocks::lab) {
+  pool_.warmUp();
+}
+
+void Lab::reset(const Settings& settings) {
+  const Layout layout = layoutOf(settings);
+  if (layout.isManaged()) {
+    throw InputError(
+        fmt::format("the topology {} keeps its own time, so it runs in Live only; replica is its "
+                    "like in Step and Check",
+                    nameIn(topologyNames, layout.topology)));
+  }
+  if (std::exchange(reconnectsAtReset_, false) || layout != conditions().layout ||
+      layout.persistence != Persistence::none) {
+    connections_.clear();
+  }
+  pool_.reset(settings);
+}
+
+void Lab::applyFault(const Move& fault) {
+  std::erase_if(connections_, [&](const auto& entry) {
+    const auto [server, worker] = entry.first;
+    return server == fault.server && (traitsOf(fault.kind).killsServer || worker == fault.worker);
+  });
+  pool_.applyFault(fault);
+}
+
+void Lab::repair() {
+  for (const Move& repair : pool_.repairs()) applyFault(repair);
+}
+
+Reply Lab::ask(WorkerId worker, const Exchange& exchange) {
+  if (!conditions().reaches(worker, exchange.server)) return Reply::silence();
+  const Command& command = exchange.command;
+  reconnectsAtReset_ = reconnectsAtReset_ || command.is("WATCH") || command.is("MULTI");
+  Connection& own = connection(exchange.server, worker);
+  const bool waitsInVain = command.waitTimeout() && parseInteger(command.words().at(1)) >
+                                                        (conditions().replicates() ? 1 : 0);
+  return waitsInVain ? timedOut(own, command) : own.ask(command);
+}
+
+// A timeout follows the lab clock and so would never come: the server is told to act as if it had.
+Reply Lab::timedOut(Connection& waiter, const Command& wait) {
+  Connection& admin = server(ServerId::lock).admin();
+  waiter.send(wait);
+  std::string blocked;
+  awaitServers("WAIT to block", [&] {
+    const std::string clients = admin.require(Command("CLIENT", "LIST")).text;
+    for (const std::string_view client : split(clients, '\n')) {
+      if (client.find(" flags=b ") != std::string_view::npos) blocked = split(client, ' ').front();
+    }
+    return !blocked.empty() || waiter.awaitInput({});
+  });
+  if (blocked.empty()) return waiter.receive();  // It was malformed, or is queued in a transaction.
+  if (wait.waitTimeout() == Millis{})
+    throw LabError("a WAIT with a timeout of 0 would block for ever, as too few replicas answer");
+  admin.require(Command("CLIENT", "UNBLOCK", blocked.substr(blocked.find('=') + 1), "TIMEOUT"));
+  return waiter.receive();
+}
+
+Connection& Lab::connection(ServerId serverId, WorkerId worker) {
+  return connections_.try_emplace({serverId, worker}, server(serverId).workerEndpoint())
+      .first->second;
+}
+
+}  // namespace locklab

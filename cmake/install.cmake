@@ -2,12 +2,12 @@
 include(GNUInstallDirs)
 set(docs "${CMAKE_INSTALL_DATAROOTDIR}/doc/locklab")
 install(TARGETS locklab-cli)
-install(FILES README.md DESTINATION "${docs}")
+install(FILES README.md CHANGELOG.md DESTINATION "${docs}")
 install(FILES LICENSE DESTINATION "${docs}" RENAME copyright)
 install(DIRECTORY docs examples scenarios DESTINATION "${docs}")
 install(FILES assets/step.png assets/matrix.png DESTINATION "${docs}/assets")
 
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "redis-server (>= 5:7.0)")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "redis-server (>= 5:7.0) | valkey-server")
 if(LOCKLAB_WINDOW)
   set(id app.locklab.LockLab)
   install(TARGETS locklab)
@@ -16,7 +16,7 @@ if(LOCKLAB_WINDOW)
   install(FILES assets/locklab.svg RENAME ${id}.svg
           DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/icons/hicolor/scalable/apps")
   # Qt loads its platform plugins at run time, where no tool sees them.
-  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", qt6-qpa-plugins, fonts-inter, fonts-jetbrains-mono")
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", qt6-qpa-plugins, qt6-wayland, fonts-inter, fonts-jetbrains-mono")
 endif()
 
 set(CPACK_GENERATOR DEB)

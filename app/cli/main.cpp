@@ -27,7 +27,7 @@ std::stop_token stopOnInterrupt() {
 }
 
 ExitStatus refuse(const std::exception& error, ExitStatus status, bool json) {
-  const std::string why = printable(error.what());
+  const std::string why = printable(causeOf(error));
   if (json) std::cout << jsonText(failureJson(why), 2) << '\n';
   std::cerr << "locklab-cli: " << why << '\n';
   return status;
@@ -36,7 +36,7 @@ ExitStatus refuse(const std::exception& error, ExitStatus status, bool json) {
 ExitStatus runProgram(int argc, char** argv) {
   const bool json = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
   try {
-    std::optional<Options> options = parseOptions(argc, argv);
+    std::optional<Options> options = parseOptions(takeArguments(argc, argv));
     if (!options) return ExitStatus::holds;
     options->control.stop = stopOnInterrupt();
     const ExitStatus status = carryOut(*options);

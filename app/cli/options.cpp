@@ -9,6 +9,7 @@
 #include "formats/lock_file.hpp"
 #include "formats/phrases.hpp"
 #include "formats/setting_table.hpp"
+#include "redis/command_traits.hpp"
 
 namespace locklab::cli {
 namespace {
@@ -79,7 +80,8 @@ void addRunOptions(CLI::App& command, Options& options) {
   command
       .add_option_function<std::string>(
           "--redis", [&options](const std::string& url) { options.redisUrl = url; },
-          "Run Live on your own server: redis://user:password@host:port/database")
+          "Run Live on your own server: redis://user:@host:port/database, with the password in "
+          "REDISCLI_AUTH")
       ->type_name("URL");
   command
       .add_option("--fault", options.faults,
@@ -179,6 +181,25 @@ void addCommands(CLI::App& app, Options& options) {
   for (CLI::App* command : {&compare, &matrix}) addHandout(*command, options);
 }
 
+constexpr auto whereUrlsGo =
+    "a server's URL goes after --redis, which only run and compare take; Step and Check need the "
+    "lab's own servers";
+
+/// Before any parsing, so that no message can quote it.
+void refuseMisplacedUrl(const Names& arguments) {
+  for (std::size_t index = 1; index < arguments.size(); ++index) {
+    const std::string& word = arguments[index];
+    std::error_code ignored;
+    const bool isFile =
+        word.find("://") == std::string::npos &&
+        (std::filesystem::exists(word, ignored) ||
+         isAmong(arguments[index - 1], {"--trace", "--html", "--csv", "--mermaid"}));
+    if (looksLikeRedisUrl(word) && !isFile && arguments[index - 1] != "--redis" &&
+        !word.starts_with("--redis="))
+      throw InputError(whereUrlsGo);
+  }
+}
+
 /// Names the nearest flag or command. Never repeats a value, which might be a URL with a password.
 [[noreturn]] void refuseStray(const CLI::App& app, const std::string& stray) {
   const bool inCommand = !app.get_subcommands().empty();
@@ -188,7 +209,9 @@ void addCommands(CLI::App& app, Options& options) {
     for (const CLI::Option* option : scope.get_options()) {
       for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
     }
-    throw InputError(unknownName("option", stray.substr(0, stray.find('=')), known));
+    if (stray == "--redis" || stray.starts_with("--redis=")) throw InputError(whereUrlsGo);
+    throw InputError(unknownName(
+        "option", stray.substr(0, stray.starts_with("--") ? stray.find('=') : 2), known));
   }
   if (inCommand)
     throw InputError(scope.get_name() + " was given one argument too many; see --help");
@@ -219,7 +242,8 @@ Scenario withFlags(Scenario changed, const Options& options) {
 
 }  // namespace
 
-std::optional<Options> parseOptions(int argc, char** argv) {
+std::optional<Options> parseOptions(const Names& arguments) {
+  refuseMisplacedUrl(arguments);
   Options options;
   CLI::App app("Runs Redis locks on a real Redis and shows where they break.", "locklab-cli");
   app.set_version_flag("--version", "Lock Lab " LOCKLAB_VERSION);
@@ -228,7 +252,7 @@ std::optional<Options> parseOptions(int argc, char** argv) {
   app.allow_extras()->require_subcommand(0, 1);
   addCommands(app, options);
   try {
-    app.parse(argc, argv);
+    app.parse(Names(arguments.rbegin(), std::prev(arguments.rend())));
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() != 0) throw InputError(error.what());
     app.exit(error);

@@ -39,7 +39,7 @@ struct Options {
 };
 
 /// Nothing if it has printed the help or the version. Throws InputError.
-std::optional<Options> parseOptions(int argc, char** argv);
+std::optional<Options> parseOptions(const Names& arguments);
 
 /// The scenario that the options name, with their settings laid over it. Throws InputError.
 Scenario scenarioFrom(const Options& options);

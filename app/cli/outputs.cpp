@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <iostream>
 #include <set>
 
 #include "base/descriptor.hpp"
@@ -10,6 +11,7 @@
 #include "export/csv.hpp"
 #include "export/handout.hpp"
 #include "export/mermaid.hpp"
+#include "formats/replay.hpp"
 #include "formats/trace_file.hpp"
 
 namespace locklab::cli {
@@ -53,7 +55,11 @@ void checkOutputs(const Options& options) {
 
 void saveRun(const Options& options, const std::shared_ptr<const Run>& run,
              const Scenario& scenario) {
-  if (!options.trace.empty()) writeFile(options.trace, traceText(*run));
+  if (!options.trace.empty()) {
+    writeFile(options.trace, traceText(*run));
+    if (const std::string why = whyNotReplayable(*run); !why.empty())
+      std::cerr << "locklab-cli: the trace is saved, but it cannot be replayed: " << why << '\n';
+  }
   if (!options.html.empty()) writeFile(options.html, runHandout(run, scenario));
   if (!options.mermaid.empty()) writeFile(options.mermaid, mermaidText(*run));
   if (!options.csv.empty()) writeFile(options.csv, csvText(*run));

@@ -3,12 +3,14 @@
 #include <stdexcept>
 #include <string>
 
+#include "base/text.hpp"
+
 namespace locklab {
 
 /// What the user gave is wrong. The message names the place and the cause.
 class InputError : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit InputError(std::string_view why) : std::runtime_error(withoutPassword(why)) {}
 };
 
 /// An InputError at a line of a file.
@@ -24,7 +26,14 @@ class FileError : public InputError {
 /// The input is fine but no verdict can be had: no server, a dead server, a limit reached.
 class LabError : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit LabError(std::string_view why) : std::runtime_error(withoutPassword(why)) {}
 };
+
+/// Why something failed, for a person.
+inline std::string causeOf(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr
+             ? "the machine has run out of memory"
+             : error.what();
+}
 
 }  // namespace locklab

@@ -137,7 +137,7 @@ std::string shortened(std::string_view text, std::size_t most) {
 }
 
 std::string unknownName(std::string_view what, std::string_view given, const Names& known) {
-  const std::string shown = shortened(printable(given), 60);
+  const std::string shown = shortened(printable(withoutPassword(given)), 60);
   const std::string typed = lowered(shown);
   const auto distance = [&](const std::string& name) {
     const bool abbreviates = typed.size() > 2 && lowered(name).starts_with(typed);
@@ -155,6 +155,17 @@ std::size_t choose(std::string_view what, std::string_view given, const Names& k
     if (sameIgnoringCase(known[index], trimmed(given))) return index;
   }
   throw InputError(unknownName(what, trimmed(given), known));
+}
+
+std::string withoutPassword(std::string_view text) {
+  constexpr auto none = std::string_view::npos;
+  const std::size_t at = text.rfind('@');
+  const std::string_view before = text.substr(0, at);
+  // A password may hold any sign, a space too, but only a scheme shows where such a one begins.
+  const std::size_t scheme = before.find("://");
+  const std::size_t start = scheme != none ? scheme + 3 : before.find_last_of(" '\"") + 1;
+  if (at == none || (scheme == none && before.find(':', start) == none)) return std::string(text);
+  return fmt::format("{}…{}", text.substr(0, start), text.substr(at));
 }
 
 std::string randomHex(std::size_t digits) {

@@ -38,6 +38,9 @@ std::string unknownName(std::string_view what, std::string_view given, const Nam
 /// The position of `given` in `known`, whatever its case and padding. Throws InputError.
 std::size_t choose(std::string_view what, std::string_view given, const Names& known);
 
+/// With "…" in place of the login of anything like a server's URL.
+std::string withoutPassword(std::string_view text);
+
 /// Unguessable hexadecimal digits.
 std::string randomHex(std::size_t digits);
 

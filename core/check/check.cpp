@@ -176,6 +176,8 @@ CheckResult check(CheckLabs& labs, const Settings& settings, FaultBudget budget,
   } catch (const LabError& error) {
     found.failure = error.what();
     found.holding.reset();
+  } catch (const std::bad_alloc& error) {
+    found = {.failure = causeOf(error)};
   }
   if (!found.failure.empty()) {
     result.serverFailed = !guard.hasStopped();

@@ -12,6 +12,18 @@ Reductions withRealRetries(Reductions reductions) {
   return reductions;
 }
 
+/// Whether a loser's attempts leave more behind each time, as a count does. Retries without end
+/// would then have states without end.
+bool failuresPileUp(SearchLab& lab, const Settings& settings) {
+  if (settings.lock->isBuiltIn() || !settings.workload->version.usesLock) return false;
+  LockKeys keys{std::string(lockKeyName), {{ServerId::lock}}};
+  lab.probe.attempt(keys);
+  OracleProbe loser(settings, lab.oracle, {}, "loser");
+  loser.attempt(keys);
+  const std::string once = keys.fingerprint();
+  return loser.attempt(keys) != Admission::admitted && keys.fingerprint() != once;
+}
+
 /// Two searches. The loose one lets workers retry at any moment, and so allows more than can happen
 /// in far fewer states: it proves that invariants hold. The exact one has the real settings, and is
 /// needed only where a way that the loose one found cannot be followed in them.
@@ -53,13 +65,13 @@ class Searches {
     return state;
   }
 
-  /// Retries without end may leave something new behind each time, and then only the exact search
-  /// ends. So once the loose one has had a good start, they take turns.
+  /// Retries without end may yet leave something new behind each time, and then only the exact
+  /// search ends. So once the loose one has had a good start, they take turns.
   bool isLooseNext() const {
-    constexpr std::size_t headStart = 300'000;
+    constexpr std::size_t headStart = 1'000'000;
     if (!loose_ || loose_->isExhausted() || (open_ & ~loose_->broken()).none()) return false;
     return !looseModel_->tables().anyPausedFreely() ||
-           loose_->effort() < headStart + 3 * exact_.effort();
+           loose_->effort() < headStart + 10 * exact_.effort();
   }
 
   void follow(BreadthFirst& search, InvariantSet broken) {
@@ -97,8 +109,8 @@ SearchResult search(SearchLab& lab, SearchTask task) {
   task.wanted &= judgedIn(task.settings);
   Reductions& reductions = task.reductions;
   reductions.symmetry = reductions.symmetry && !task.settings.lock->traits.namesWorkers;
-  reductions.freeRetries =
-      reductions.freeRetries && reductions.summaries && attemptsOf(task.settings) > 1;
+  reductions.freeRetries = reductions.freeRetries && reductions.summaries &&
+                           attemptsOf(task.settings) > 1 && !failuresPileUp(lab, task.settings);
   for (;;) {
     SearchResult result{.reductions = reductions};
     try {
@@ -108,8 +120,8 @@ SearchResult search(SearchLab& lab, SearchTask task) {
       continue;
     } catch (const LabError& error) {
       result.failure = error.what();
-    } catch (const std::bad_alloc&) {
-      result.failure = "the machine has run out of memory";
+    } catch (const std::bad_alloc& error) {
+      result.failure = causeOf(error);
     }
     return result;
   }

@@ -28,10 +28,7 @@ Admission OracleProbe::attempt(LockKeys& state) {
   };
   Admission admission = Admission::error;
   try {
-    const SoloContext context{*settings_,
-                              {.token = "fresh", .keyPrefix = keyPrefix_},
-                              ask,
-                              LabClock::epoch + state.workerClock};
+    const SoloContext context{*settings_, identity_, ask, LabClock::epoch + state.workerClock};
     admission = acquiresAlone(context, state.lockName) ? Admission::admitted : Admission::refused;
   } catch (const RefusedCommand&) {
     admission = Admission::error;

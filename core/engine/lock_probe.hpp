@@ -1,5 +1,6 @@
 #pragma once
 
+#include "code/worker.hpp"
 #include "oracle/oracle.hpp"
 
 namespace locklab {
@@ -49,11 +50,16 @@ class LockProbe {
   }
 };
 
+constexpr std::string_view freshToken = "fresh";
+
 /// Runs the lock's own acquire against a real server.
 class OracleProbe : public LockProbe {
  public:
-  OracleProbe(const Settings& settings, Oracle& oracle, std::string keyPrefix = {})
-      : settings_(&settings), oracle_(&oracle), keyPrefix_(std::move(keyPrefix)) {}
+  OracleProbe(const Settings& settings, Oracle& oracle, std::string keyPrefix = {},
+              std::string_view token = freshToken)
+      : settings_(&settings),
+        oracle_(&oracle),
+        identity_{.token = std::string(token), .keyPrefix = std::move(keyPrefix)} {}
 
   Admission attempt(LockKeys& state) override;
   void wait(LockKeys& state, Millis time) override;
@@ -61,7 +67,7 @@ class OracleProbe : public LockProbe {
  private:
   const Settings* settings_;
   Oracle* oracle_;
-  std::string keyPrefix_;
+  WorkerIdentity identity_;
 };
 
 /// The waits after which a fresh worker's luck may change, in order, from 0 to the far future:

@@ -55,7 +55,15 @@ LockWatch::LockWatch(const Settings& settings, LockProbe& probe, std::string key
 void LockWatch::rehearse() {
   LockKeys held{std::string(lockKeyName), {{ServerId::lock}}};
   canBeAcquired_ = probe_->attempt(held) == Admission::admitted;
-  const Keyspace keys = held.on(ServerId::lock).keys;
+  // Under another's token, or a reentrant lock would take the next probe for its holder.
+  ServerState other{held.on(ServerId::lock).keys};
+  other.rewrite([](std::string_view text) {
+    std::string renamed(text);
+    for (std::size_t at = 0; (at = renamed.find(freshToken, at)) != std::string::npos;)
+      renamed.replace(at, freshToken.size(), "other");
+    return renamed;
+  });
+  const Keyspace keys = held.on(ServerId::lock).keys = other.keys;
   if (!canBeAcquired_ || keys.size() < 2 || probe_->admissionAfter(held, {}) != Admission::refused)
     return;
   for (const KeyState& key : keys) {

@@ -36,8 +36,7 @@ bool isExplained(const Command& command, const ErrorText& error, ServerTrouble t
 
 /// It depends on what the keys hold, or on a transaction that was cut short.
 bool dependsOnState(const Command& command, const ErrorText& error) {
-  const bool counts =
-      isAmong(command.verb(), {"INCR", "DECR", "INCRBY", "DECRBY", "HINCRBY", "EXEC"});
+  const bool counts = isAmong(command.verb(), {"INCR", "DECR", "INCRBY", "DECRBY", "HINCRBY"});
   const bool byNumber = command.words().size() < 3 || parseInteger(command.words().back());
   return error.code() != "err" ||
          (counts && byNumber && error.says({"not an integer", "would overflow"})) ||

@@ -62,40 +62,56 @@ Replay replayMoves(Lab& lab, const Trace& trace) {
       }
     }
     const Event* leftOver = nextRecorded();
-    return leftOver == nullptr ? "" : partingAt(leftOver, nullptr);
+    // The move that cut the run short is not among its moves.
+    const bool endedIt = leftOver != nullptr && !trace.caveats.failure.empty() &&
+                         leftOver->step > std::ssize(trace.moves);
+    return leftOver == nullptr || endedIt ? "" : partingAt(leftOver, nullptr);
   };
   std::string parting = findParting();
-  return {std::move(session).takeRun(), std::move(parting)};
+  Replay result{std::move(session).takeRun(), std::move(parting)};
+  result.run.caveats.failure = trace.caveats.failure;
+  return result;
 }
 
-Replay replayCommands(Lab& lab, const Trace& trace) {
-  if (trace.settings.workload->dependsOnTime(trace.settings)) {
-    throw LabError(
-        fmt::format("the replies in a Live run of {} depend on when each command arrived, so it "
-                    "cannot be sent again; the window opens it as it was recorded",
-                    trace.settings.workload->name()));
+std::string whyNotReplayable(const Settings& settings, Mode mode, const EventLog& events,
+                             const Caveats& caveats) {
+  const bool locks = settings.workload->version.usesLock;
+  if (locks && settings.lock->beyondCheck.ends_with("not deterministic"))
+    return settings.lock->beyondCheck;
+  if (mode == Mode::step) return {};
+  if (settings.workload->dependsOnTime(settings)) {
+    return fmt::format("the replies in a Live run of {} depend on when each command arrived",
+                       settings.workload->name());
   }
   const auto isOfServers = [](const Event& event) {
+    const Exchange* sent = event.exchange();
     return event.kind == EventKind::fault ||
-           (event.exchange() != nullptr && event.exchange()->replyLost);
+           (sent != nullptr &&
+            (sent->replyLost || (sent->command.is("WAIT") && sent->reply == "0")));
   };
-  if (layoutOf(trace.settings).isManaged() || std::ranges::any_of(trace.events, isOfServers)) {
-    throw LabError(
-        "a Live run with Sentinel, a Cluster or a fault of the servers cannot be sent again; the "
-        "window opens it as it was recorded");
+  if (layoutOf(settings).isManaged() || std::ranges::any_of(events, isOfServers))
+    return "it is a Live run with Sentinel, a Cluster or a fault of the servers";
+  return caveats.whyNotReplayable;
+}
+
+// The clock stands still, so that no key expires but those that did.
+Replay replayCommands(Lab& lab, const Trace& trace) {
+  if (const std::string why =
+          whyNotReplayable(trace.settings, trace.mode, trace.events, trace.caveats);
+      !why.empty()) {
+    throw LabError("this trace cannot be sent again: " + why +
+                   "; the window opens it as it was recorded");
   }
   const Session withItsData(lab, trace.settings);
   Replay result{Run(trace.settings, Mode::live)};
-  Millis now{};
   for (const Event& event : trace.events) {
     if (event.kind == EventKind::keyExpired) {
-      Connection& admin = lab.server(event.keyServer()).admin();
-      now += Millis{
-          std::max<std::int64_t>(-1, admin.require(Command("PTTL", event.key().name)).number()) +
-          1};
-      lab.setTime(now);
+      if (std::ranges::count(lab.conditions().layout.servers(), event.keyServer()) > 0)
+        lab.server(event.keyServer()).admin().require(Command("DEL", event.key().name));
     } else if (event.kind == EventKind::command) {
       Exchange exchange = *event.exchange();
+      if (std::ranges::count(lab.conditions().layout.servers(), exchange.server) == 0)
+        throw LabError("the trace names a server that its run does not have");
       exchange.reply = lab.ask(event.worker, exchange);
       Event again = event;
       again.payload = std::make_shared<const Exchange>(std::move(exchange));
@@ -108,6 +124,10 @@ Replay replayCommands(Lab& lab, const Trace& trace) {
 }
 
 }  // namespace
+
+std::string whyNotReplayable(const Run& run) {
+  return whyNotReplayable(run.settings, run.mode, run.events, run.caveats);
+}
 
 Replay replay(Lab& lab, const Trace& trace) {
   Replay result = trace.mode == Mode::step ? replayMoves(lab, trace) : replayCommands(lab, trace);

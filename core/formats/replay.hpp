@@ -12,8 +12,11 @@ struct Replay {
   Verdict verdict() const { return parting.empty() ? run.verdict() : Verdict::inconclusive; }
 };
 
+/// Why a replay of the run's trace would not give the same replies; empty if it would.
+std::string whyNotReplayable(const Run& run);
+
 /// A Step trace is played again move by move. A Live one has its commands sent again in their
-/// recorded order, with the clock moved only where the lock had expired. Throws LabError.
+/// recorded order, and each key is removed where it had expired. Throws LabError.
 Replay replay(Lab& lab, const Trace& trace);
 
 }  // namespace locklab

@@ -8,6 +8,7 @@
 #include "formats/event_json.hpp"
 #include "formats/lock_file.hpp"
 #include "formats/phrases.hpp"
+#include "formats/replay.hpp"
 #include "formats/setting_table.hpp"
 #include "formats/trace_upgrade.hpp"
 #include "formats/version.hpp"
@@ -107,7 +108,7 @@ class TraceReader {
     checkFormatVersion(json.at("version"), traceVersion);
     place.clear();
     allowOnly(json, {"format", "version", "mode", "settings", "failure", "doubted", "unjudged",
-                     "notes", "moves", "events"});
+                     "not_replayable", "notes", "moves", "events"});
     trace_.mode = modeNamed(json.at("mode").get<std::string>());
     if (!json.at("events").is_array() || !json.at("events").empty()) {
       throw InputError("events must be a list of objects");
@@ -122,6 +123,7 @@ class TraceReader {
     for (const std::string& name : json.value("unjudged", Names{})) {
       trace_.caveats.unjudged.set(indexOf(invariantNamed(name)));
     }
+    trace_.caveats.whyNotReplayable = printable(json.value("not_replayable", ""));
     place = "settings: ";
     trace_.settings = settingsFromJson(json.at("settings"));
     for (const Json& move : json.at("moves")) readMove(move);
@@ -198,6 +200,7 @@ std::string traceText(const Run& run) {
   if (!run.caveats.failure.empty()) head["failure"] = run.caveats.failure;
   if (run.caveats.doubted.any()) head["doubted"] = namesOf(run.caveats.doubted);
   if (run.caveats.unjudged.any()) head["unjudged"] = namesOf(run.caveats.unjudged);
+  if (const std::string why = whyNotReplayable(run); !why.empty()) head["not_replayable"] = why;
   if (!run.caveats.notes.empty()) head["notes"] = run.caveats.notes;
   head["moves"] = Json::array();
   for (const PlayedMove& played : run.moves) head["moves"].push_back(textOf(played.move));

@@ -34,7 +34,8 @@ struct Caveats {
   std::string failure;   ///< Why it was cut short, if it was.
   InvariantSet doubted;  ///< These may have been broken unseen.
   Names notes;
-  InvariantSet unjudged;  ///< It was recorded before these existed.
+  InvariantSet unjudged;         ///< It was recorded before these existed.
+  std::string whyNotReplayable;  ///< Where only the run itself could see it.
 };
 
 /// A run as plain data: its events, and what the invariants make of them.

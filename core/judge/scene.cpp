@@ -142,26 +142,32 @@ void Scene::applyToWorker(const Event& event) {
 
 void Scene::applyToKeys(const Event& event) {
   const auto& change = event.as<KeyChange>();
-  auto key = std::ranges::find_if(keys, [&](const KeyView& view) {
-    return view.server == change.server && view.state->name == change.key->name;
-  });
+  const auto [place, isNew] =
+      keyPlaces_.try_emplace({change.server, change.key->name}, keys.size());
+  if (isNew) keys.push_back({change.server});
+  KeyView& key = keys[place->second];
+  std::multiset<Instant>& deadlines = deadlines_.at(indexOf(change.server));
+  if (key.deadline) deadlines.erase(deadlines.find(*key.deadline));
   if (event.removesKey()) {
-    if (key != keys.end()) keys.erase(key);
+    if (&key != &keys.back()) {
+      key = std::move(keys.back());
+      keyPlaces_.at({key.server, key.state->name}) = place->second;
+    }
+    keys.pop_back();
+    keyPlaces_.erase(place);
     return;
   }
-  if (key == keys.end()) key = keys.insert(key, {change.server});
   const bool onlyTtl =
-      event.kind == EventKind::keyChanged && key->state && key->state->items == change.key->items;
-  if (!onlyTtl) key->writer = event.worker;
-  key->state = change.key;
-  key->deadline.reset();
-  if (const auto ttl = change.key->ttl) key->deadline = now + *ttl;
+      event.kind == EventKind::keyChanged && key.state && key.state->items == change.key->items;
+  if (!onlyTtl) key.writer = event.worker;
+  key.state = change.key;
+  key.deadline.reset();
+  if (const auto ttl = change.key->ttl) deadlines.insert(key.deadline.emplace(now + *ttl));
 }
 
 const KeyView* Scene::keyOn(ServerId server, std::string_view name) const {
-  const auto found = std::ranges::find_if(
-      keys, [&](const KeyView& key) { return key.server == server && key.state->name == name; });
-  return found == keys.end() ? nullptr : &*found;
+  const auto found = keyPlaces_.find({server, std::string(name)});
+  return found == keyPlaces_.end() ? nullptr : &keys[found->second];
 }
 
 WorkerId Scene::blockerOf(WorkerId worker) const {
@@ -192,8 +198,10 @@ std::optional<Instant> Scene::nextTimer() const {
     if (!isBehind) consider(worker.wakesAt(TaskId::main));
     consider(worker.resumesAt);
   }
-  for (const KeyView& key : keys) {
-    if (key.deadline && !conditions[key.server].down) consider(*key.deadline + Millis{1});
+  for (std::size_t server = 0; server < serverCount; ++server) {
+    const auto first = deadlines_.at(server).lower_bound(now);
+    if (first != deadlines_.at(server).end() && !conditions[static_cast<ServerId>(server)].down)
+      consider(*first + Millis{1});
   }
   return next;
 }

@@ -93,7 +93,7 @@ struct Scene {
 
   Instant now{};
   std::vector<WorkerView> workers;
-  std::vector<KeyView> keys;
+  std::vector<KeyView> keys;  ///< In no order.
   Conditions conditions;
   std::map<int, std::shared_ptr<const KeyState>> nodes;  ///< See EventKind::nodeSeen.
   JudgeState judgeState;
@@ -107,6 +107,8 @@ struct Scene {
   void applyToWorker(const Event& event);
   void applyToKeys(const Event& event);
 
+  std::map<std::pair<ServerId, std::string>, std::size_t> keyPlaces_;
+  std::array<std::multiset<Instant>, serverCount> deadlines_;
   InvariantSet judged_;
   int hosts_;
   /// A deadline kept in a value is no timer, so for a lock that reads a clock the lab sets one

@@ -53,12 +53,13 @@ Effects effectsByReply(const Event& command, const Observation& observation, con
     return reader.effects;
   }
   // The built-in scripts answer yes exactly when their SET or DEL took effect.
+  bool onlyLooked = !observation.commands.empty();
   for (const std::string& line : observation.commands) {
     const Names inner = splitCommandLine(line);
+    onlyLooked = onlyLooked && inner.at(0) == "GET";
     if (inner.at(0) != "GET" && follows(inner.at(1))) reader.read({inner.begin(), inner.end()});
   }
-  if (observation.commands.empty() || command.phase == Phase::acquire || exchange.reply.ok())
-    return reader.effects;
+  if (!onlyLooked) return reader.effects;
   // A script that would have acted on its own key did not, so that key had gone.
   const auto key = known.find(exchange.server, std::string(words.at(3)));
   if (key && std::ranges::count(words, key->items.at(0)) > 0) reader.foundGone(key->name);

@@ -41,10 +41,7 @@ void KeyTracker::appendCommand(const Event& command, Instant until, const Observ
                                   : effectsByReply(command, observation, known_, follows);
   if (doubt_.empty()) doubt_ = effects.doubt;
   if (oracle_) {
-    fieldsExpire_ =
-        fieldsExpire_ || std::ranges::any_of(observation.notices, [](const KeyNotice& notice) {
-          return notice.what == "hexpire";
-        });
+    noteWhatRepliesDependOn(command, observation);
     if (oracle_->bytes() > 4 * mebibyte) oracle_->forget();
   }
   const ServerId server = command.exchange()->server;
@@ -57,6 +54,26 @@ void KeyTracker::appendCommand(const Event& command, Instant until, const Observ
   }
   events.push_back(command);
   if (!effects.written.empty()) appendEffects(command, when, effects, events);
+}
+
+void KeyTracker::noteWhatRepliesDependOn(const Event& command, const Observation& observation) {
+  // Its watched key may be gone with no notice yet.
+  anyExpired_ = anyExpired_ || (command.exchange()->command.is("EXEC") &&
+                                command.exchange()->reply.isNil() && known_.anyMayHaveExpired());
+  watches_ = watches_ || command.exchange()->command.is("WATCH");
+  for (const std::string& line : observation.commands) {
+    const Names words = splitCommandLine(line);
+    readsTime_ = readsTime_ || timeUseOf(words) != TimeUse::none;
+    fieldsExpire_ = fieldsExpire_ || expiresFields(words.at(0));
+  }
+}
+
+std::string KeyTracker::whyNotReplayable() const {
+  if (readsTime_ || fieldsExpire_) return "the lock's replies depend on when each command arrived";
+  // Redis aborts an EXEC by the time, before it has told anyone that the key is gone.
+  if (watches_ && anyExpired_)
+    return "a key expired in a run that uses WATCH, and it is not known just when";
+  return doubt_;
 }
 
 ServerEdits KeyTracker::editsOf(const Effects& effects, ServerId server) const {
@@ -100,6 +117,7 @@ void KeyTracker::append(Event event, std::vector<Event>& events) {
   const Instant at = event.at;
   judgeState_.apply(event);
   known_.lookAt({at, at});
+  anyExpired_ = anyExpired_ || event.kind == EventKind::keyExpired;
   if (event.removesKey()) known_.apply(event.keyServer(), {event.key(), std::nullopt});
   if (event.kind == EventKind::fault) known_.applyFault(event.as<Move>());
   if (event.kind == EventKind::began || event.kind == EventKind::released ||

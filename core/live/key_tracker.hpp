@@ -30,8 +30,10 @@ class KeyTracker {
   WorkerId anyOwner() const { return judgeState_.anyOwner(); }
   /// Why the keys may not be as it has them; empty if they are.
   const std::string& doubt() const { return doubt_; }
+  std::string whyNotReplayable() const;
 
  private:
+  void noteWhatRepliesDependOn(const Event& command, const Observation& observation);
   ServerEdits editsOf(const Effects& effects, ServerId server) const;
   void appendEffects(const Event& command, TimeSpan when, const Effects& effects,
                      std::vector<Event>& events);
@@ -48,6 +50,9 @@ class KeyTracker {
   LockUse use_;
   std::vector<WorkerStatus> workers_;
   bool fieldsExpire_ = false;
+  bool readsTime_ = false;
+  bool watches_ = false;
+  bool anyExpired_ = false;
   std::string doubt_;
 };
 

@@ -28,6 +28,12 @@ bool KnownKeys::mayHaveExpired(ServerId server, const std::string& name) const {
          Millis{};
 }
 
+bool KnownKeys::anyMayHaveExpired() const {
+  return std::ranges::any_of(keys_.at(indexOf(ServerId::lock)), [&](const auto& key) {
+    return mayHaveExpired(ServerId::lock, key.first);
+  });
+}
+
 bool KnownKeys::mustHaveExpired(ServerId server, const std::string& name) const {
   return timeLeft(keys_.at(indexOf(server)).at(name), View::earliest).value_or(Millis{}) < Millis{};
 }

@@ -35,6 +35,7 @@ class KnownKeys : public KeySource {
   /// With the time that it has left, whether or not that is up.
   std::optional<KeyState> find(ServerId server, const std::string& name) const;
   bool mayHaveExpired(ServerId server, const std::string& name) const;
+  bool anyMayHaveExpired() const;
   bool mustHaveExpired(ServerId server, const std::string& name) const;
   /// `edit.before` must come from `find`.
   void apply(ServerId server, const KeyEdit& edit);

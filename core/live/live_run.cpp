@@ -28,18 +28,21 @@ class LabClient {
             {.token = randomHex(12), .keyPrefix = servers_->keyPrefix()},
             [this](const Exchange& exchange) {
               Reply reply = router_.ask(exchange);
+              hasSent_ = true;
               metTrouble_ = metTrouble_ || reply.failed();
               return reply;
             },
             wallTime(),
             servers_->troubleOf(ServerId::lock)};
   }
+  bool hasSent() const { return hasSent_; }
   bool metTrouble() const { return metTrouble_; }
 
  private:
   const Settings* settings_;
   const LiveServers* servers_;
   Router router_;
+  bool hasSent_ = false;
   bool metTrouble_ = false;
 };
 
@@ -64,9 +67,10 @@ void giveWayIfACrowd(std::size_t workers) {
 
 class LiveRun {
  public:
-  LiveRun(const Settings& settings, const LiveOptions& options, const EventSink& sink)
+  LiveRun(const Settings& settings, LiveServers& servers, const LiveOptions& options,
+          const EventSink& sink)
       : sink_(&sink),
-        servers_(settings, options.program, options.redis),
+        servers_(servers),
         settings_(withResolvedFaults(settings, servers_)),
         merger_(settings_, servers_, options.program),
         faultQueue_(options.faultQueue ? options.faultQueue : std::make_shared<FaultQueue>()),
@@ -92,6 +96,7 @@ class LiveRun {
 
     Caveats caveats = merger_.caveats();
     caveats.failure = failure_;
+    if (caveats.whyNotReplayable.empty()) caveats.whyNotReplayable = own_.whyNotReplayable;
     caveats.doubted |= own_.doubted;
     std::ranges::copy(own_.notes, std::back_inserter(caveats.notes));
     for (const LiveWorker& worker : workers_) {
@@ -127,7 +132,7 @@ class LiveRun {
     }
     running = threads.size();
     // As late as can be, since the TTLs that it sets start to run.
-    guarded([&] { deliver(setUp(LabClient(settings_, servers_).soloContext())); });
+    guarded([&] { prepareData(); });
     origin_ = {Clock::now(), wallTime()};
     if (merger_.keys() != nullptr) merger_.keys()->startAt(origin_.wall);
     attend({});
@@ -140,6 +145,16 @@ class LiveRun {
     for (std::size_t unstarted = threads.size(); unstarted < workers_.size(); ++unstarted) {
       workers_[unstarted].run(origin_, stop_.get_token());
     }
+  }
+
+  void prepareData() {
+    LabClient client(settings_, servers_);
+    deliver(setUp(client.soloContext()));
+    if (client.hasSent() && !servers_.keyPrefix().empty())
+      own_.whyNotReplayable = "its data was set up under key names of that run alone";
+    if (settings_.lock->traits.usesScriptCache &&
+        (servers_.areBorrowed() || !settings_.faults.empty()))
+      own_.whyNotReplayable = "its replies depend on which scripts the server had loaded before";
   }
 
   Instant now() const { return Clock::now() - origin_.steady; }
@@ -196,7 +211,6 @@ class LiveRun {
     }
     for (Event& event : last) event.at = now();
     deliver(std::move(last));
-    servers_.clear();
   }
 
   std::vector<Event> probeAfterTimers(LabClient& hand) {
@@ -245,7 +259,7 @@ class LiveRun {
     try {
       work();
     } catch (const std::exception& error) {
-      fail(error.what());
+      fail(causeOf(error));
       merger_.giveUpOrder({});
     }
   }
@@ -257,7 +271,7 @@ class LiveRun {
   }
 
   const EventSink* sink_;
-  LiveServers servers_;
+  LiveServers& servers_;
   Settings settings_;
   Merger merger_;
   std::shared_ptr<FaultQueue> faultQueue_;
@@ -277,7 +291,22 @@ class LiveRun {
 
 Caveats streamLive(const Settings& settings, const LiveOptions& options, const EventSink& sink,
                    const std::stop_token& stop) {
-  return LiveRun(settings, options, sink).run(stop);
+  LiveServers servers(settings, options.program, options.redis);
+  const auto removeKeys = [&] {
+    std::string left = servers.removeOwnKeys();
+    if (!left.empty() && options.onKeysLeft) options.onKeysLeft(left);
+    return left;
+  };
+  Caveats caveats;
+  try {
+    caveats = LiveRun(settings, servers, options, sink).run(stop);
+  } catch (const std::exception& error) {
+    const std::string left = removeKeys();
+    if (left.empty()) throw;
+    throw LabError(causeOf(error) + ". " + left);
+  }
+  if (std::string left = removeKeys(); !left.empty()) caveats.notes.push_back(std::move(left));
+  return caveats;
 }
 
 Run runLive(const Settings& settings, const LiveOptions& options, const std::stop_token& stop) {

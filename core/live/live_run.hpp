@@ -15,6 +15,8 @@ struct LiveOptions {
   std::uint64_t seed = 0;         ///< For random faults.
   /// Where a person may order faults while it runs.
   std::shared_ptr<FaultQueue> faultQueue;
+  /// Is told of keys that are left on someone's own server, as the run's notes are.
+  std::function<void(const std::string&)> onKeysLeft;
 };
 
 /// Gets the events in order, a batch at a time, on the thread that called streamLive.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
+#include "live/own_keys.hpp"
 
 namespace locklab {
 
@@ -52,7 +53,13 @@ LiveServers::LiveServers(const Settings& settings, const ServerProgram& program,
     }
   }
   if (borrowed_) {
-    keyPrefix_ = "locklab:" + randomHex(16) + ":";
+    try {
+      BorrowedPlace place = findPlace(*borrowed_, settings.hashTag == HashTag::yes);
+      borrowed_ = std::move(place.endpoint);
+      keyPrefix_ = std::move(place.keyPrefix);
+    } catch (const LabError& error) {
+      throw LabError(fmt::format("{}: {}", borrowed_->address(), error.what()));
+    }
     return;
   }
   if (settings.hashTag == HashTag::yes) keyPrefix_ = "{lab}:";
@@ -64,14 +71,6 @@ LiveServers::LiveServers(const Settings& settings, const ServerProgram& program,
     Command rights = rightsFor(settings.lock->traits);
     group_->connect(node).requireAll(
         std::array{std::move(rights), Command("ACL", "SETUSER", "worker", "+asking", "+role")});
-  }
-}
-
-LiveServers::~LiveServers() {
-  try {
-    if (borrowed_) clear();
-  } catch (const LabError&) {
-    return;  // The run has already reported the server as lost.
   }
 }
 
@@ -128,26 +127,44 @@ Names LiveServers::runOutTimers() {
       for (const Reply& key : connection.require(Command("KEYS", "*")).items)
         names.push_back(key.text);
     }
+    Names timed;
     for (const std::string& name : names) {
       const std::int64_t ttl = connection.require(Command("PTTL", name)).number();
-      if (ttl >= 0) connection.require(Command("DEL", name));
+      if (ttl >= 0) timed.push_back(name);
       if (ttl == -1) remain.push_back(name);
     }
+    // One that cannot be removed would still have expired, so it is not among those that remain.
+    for (const std::string& name : borrowed_ ? Names{} : timed)
+      connection.require(Command("DEL", name));
+    if (borrowed_) KeyRemover(*borrowed_).remove(timed);
   }
   return remain;
 }
 
 void LiveServers::clear() {
-  if (!borrowed_) {
-    pool_[ServerId::store].admin().require(Command("FLUSHALL"));
-    for (const Channel channel : lockPrimaries())
-      Connection(adminEndpoint(channel)).require(Command("FLUSHALL"));
-  } else if (!keys_.empty()) {
-    Names words{"DEL"};
-    words.insert(words.end(), keys_.begin(), keys_.end());
-    keys_.clear();
-    Connection(*borrowed_).require(Command::fromWords(words));
+  if (borrowed_) {
+    if (const std::string left = removeOwnKeys(); !left.empty())
+      throw LabError("the keys of a rehearsal could not be removed");
+    return;
   }
+  pool_[ServerId::store].admin().require(Command("FLUSHALL"));
+  for (const Channel channel : lockPrimaries())
+    Connection(adminEndpoint(channel)).require(Command("FLUSHALL"));
+}
+
+std::string LiveServers::removeOwnKeys() {
+  constexpr std::size_t mostNamed = 20;
+  if (!borrowed_) return {};
+  KeyRemover remover(*borrowed_);
+  Names left = remover.remove({keys_.begin(), keys_.end()});
+  keys_ = {left.begin(), left.end()};
+  if (left.empty()) return {};
+  if (const auto more = std::ssize(left) - static_cast<std::int64_t>(mostNamed); more > 1) {
+    left.resize(mostNamed);
+    left.push_back(fmt::format("{} more that begin with {}", grouped(more), keyPrefix_));
+  }
+  return printable(fmt::format("The lab could not remove these keys from your server ({}): {}",
+                               remover.trouble(), listed(left)));
 }
 
 }  // namespace locklab

@@ -26,9 +26,6 @@ class LiveServers {
   /// Throws InputError for settings that these servers cannot have.
   LiveServers(const Settings& settings, const ServerProgram& program,
               std::optional<Endpoint> borrowed);
-  LiveServers(const LiveServers&) = delete;
-  LiveServers& operator=(const LiveServers&) = delete;
-  ~LiveServers();
 
   bool areBorrowed() const { return borrowed_.has_value(); }
   const std::string& keyPrefix() const { return keyPrefix_; }
@@ -76,6 +73,9 @@ class LiveServers {
   Names runOutTimers();
   /// Removes every key of the run.
   void clear();
+  /// The same on someone's own server, which it must be called for however the run ends. It never
+  /// throws, but names the keys that are left.
+  std::string removeOwnKeys();
 
  private:
   /// A lock key's value as DUMP gives it, and when it is due to expire.

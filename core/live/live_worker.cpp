@@ -45,7 +45,7 @@ void LiveWorker::run(Origin origin, const std::stop_token& stop) {
   try {
     live();
   } catch (const std::exception& error) {
-    failure_ = error.what();
+    failure_ = causeOf(error);
   }
   if (!lingered_) --shared_->atWork;
   if (holdsMutex_) hostMutex_->leave(HostMutex::State::abandoned);

@@ -96,11 +96,13 @@ void Merger::doubtOwners(const std::string& why) {
 
 void Merger::giveUpOrder(const std::string& why) {
   if (std::exchange(ordered_, false)) doubtOwners(why);
+  caveats_.whyNotReplayable = "the order in which the server ran its commands is not known";
   keys_.reset();
 }
 
 Caveats Merger::caveats() {
   if (keys_ && !keys_->doubt().empty()) doubtOwners(keys_->doubt());
+  if (keys_) caveats_.whyNotReplayable = keys_->whyNotReplayable();
   return caveats_;
 }
 

@@ -4,13 +4,9 @@
 
 #include "lab/replication.hpp"
 #include "redis/command_traits.hpp"
+#include "redis/key_notices.hpp"
 
 namespace locklab {
-namespace {
-
-constexpr std::string_view noticeChannel = "__keyspace@0__:";
-
-}  // namespace
 
 Monitor::Monitor(const Endpoint& endpoint, std::string_view keyPrefix, Manner manner)
     : feed_(endpoint),
@@ -24,7 +20,7 @@ Monitor::Monitor(const Endpoint& endpoint, std::string_view keyPrefix, Manner ma
     refusal_ = printable(reply.text);
   } else if (withNotices_) {
     // On the same connection, so that notices and commands arrive in one true order.
-    feed_.require(Command("PSUBSCRIBE", std::string(noticeChannel) + "*"));
+    feed_.require(Command("PSUBSCRIBE", std::string(KeyNotices::keyNoticeChannel) + "*"));
   }
 }
 
@@ -50,7 +46,8 @@ void Monitor::collectAll(std::deque<Observation>& observations) {
 void Monitor::drain(std::deque<Observation>& observations) {
   for (Reply& reply : feed_.drain()) {
     if (reply.items.size() == 4) {
-      notices_.push_back({reply.items[2].text.substr(noticeChannel.size()), reply.items[3].text});
+      notices_.push_back(
+          {reply.items[2].text.substr(KeyNotices::keyNoticeChannel.size()), reply.items[3].text});
     } else {
       read(reply.text, observations);
     }

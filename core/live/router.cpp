@@ -64,7 +64,9 @@ Router::Hop Router::send(const Exchange& exchange, std::string_view likelyKey) {
     return sendToGroup(exchange.command);
   }
   const Channel channel = servers_->channelOf(exchange.server);
-  return {askPatiently(connectionTo(channel), exchange.command), channel};
+  Reply reply = askPatiently(connectionTo(channel), exchange.command);
+  if (reply.isError()) reply.text = withoutAddress(reply.text);
+  return {std::move(reply), channel};
 }
 
 Reply Router::ask(const Exchange& exchange) {

@@ -1,8 +1,11 @@
 // Preloaded into redis-server: answers gettimeofday from a page that the lab writes.
 
+#include <dlfcn.h>
 #include <sys/mman.h>
 
+#include <cerrno>
 #include <cstdint>
+#include <cstring>
 #include <ctime>
 
 #include "../redis/clock_page.hpp"
@@ -17,7 +20,26 @@ struct TimeOfDay {
 
 const std::int64_t* page = nullptr;
 
+/// Valkey 9.1 fills in the time of day from the processor's counter, unless it cannot learn that
+/// counter's speed from this file.
+void* openUnlessCpuInfo(const char* function, const char* path, const char* mode) {
+  if (std::strcmp(path, "/proc/cpuinfo") == 0) {
+    errno = ENOENT;
+    return nullptr;
+  }
+  return reinterpret_cast<void* (*)(const char*, const char*)>(dlsym(RTLD_NEXT, function))(path,
+                                                                                           mode);
+}
+
 }  // namespace
+
+extern "C" void* fopen(const char* path, const char* mode) {
+  return openUnlessCpuInfo("fopen", path, mode);
+}
+
+extern "C" void* fopen64(const char* path, const char* mode) {
+  return openUnlessCpuInfo("fopen64", path, mode);
+}
 
 extern "C" int gettimeofday(TimeOfDay* time, void* /*zone*/) {
   // Redis first asks long before it starts a thread, so this needs no lock.

@@ -53,11 +53,17 @@ Reply adopted(void* raw) {
 
 }  // namespace
 
-Connection::Connection(const Endpoint& endpoint)
-    : address_(endpoint.address()), context_(connectTo(endpoint), redisFree) {
+std::string withoutAddress(const std::string& error) {
+  const bool redirects = error.starts_with("MOVED ") || error.starts_with("ASK ");
+  return redirects && split(error, ' ').back().find(':') != std::string_view::npos
+             ? error.substr(0, error.rfind(' ')) + " to another node"
+             : error;
+}
+
+Connection::Connection(const Endpoint& endpoint) : context_(connectTo(endpoint), redisFree) {
   if (!context_) throw std::bad_alloc();
   if (context_->err != 0 || redisSetTimeout(context_.get(), socketTimeout) != REDIS_OK) {
-    throw LabError(fmt::format("cannot connect to Redis at {}: {}", address_, context_->errstr));
+    throw LabError(fmt::format("cannot connect to Redis: {}", context_->errstr));
   }
   if (!endpoint.password.empty() || !endpoint.user.empty()) {
     const Reply reply =
@@ -66,7 +72,7 @@ Connection::Connection(const Endpoint& endpoint)
     if (reply.isError()) {
       // An "unknown command" error would quote the password back.
       const bool quotes = reply.text.find("with args") != std::string::npos;
-      throw LabError(fmt::format("Redis at {} refused the user or password: {}", address_,
+      throw LabError(fmt::format("Redis refused the user or password: {}",
                                  quotes ? "it has no AUTH command" : printable(reply.text)));
     }
   }
@@ -143,19 +149,19 @@ Reply Connection::receive() {
 Reply Connection::accepted(const Command& command, Reply reply) const {
   if (!reply.isError()) return reply;
   if (reply.text.starts_with("NOAUTH")) {
-    throw LabError(fmt::format("Redis at {} wants a password, and the URL has none", address_));
+    throw LabError("Redis wants a password: give it in REDISCLI_AUTH, or in the URL");
   }
   throw LabError(
-      fmt::format("Redis at {} refused {}: {}", address_, command.verb(), printable(reply.text)));
+      fmt::format("Redis refused {}: {}", command.verb(), printable(withoutAddress(reply.text))));
 }
 
 void Connection::lost() const {
   if (errno == EAGAIN || errno == ETIMEDOUT) {
     throw LabError(fmt::format(
-        "Redis at {} gave no answer within {} s: it hangs, or it is running an endless script",
-        address_, patience.count()));
+        "Redis gave no answer within {} s: it hangs, or it is running an endless script",
+        patience.count()));
   }
-  throw LabError(fmt::format("lost the connection to Redis at {}: {}", address_,
+  throw LabError(fmt::format("lost the connection to Redis: {}",
                              context_->err != 0 ? context_->errstr : systemError()));
 }
 

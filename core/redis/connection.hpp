@@ -12,7 +12,11 @@ struct redisContext;
 
 namespace locklab {
 
-/// A blocking connection. Every method throws LabError when the server is gone or silent.
+/// An error from Redis, without the address that a redirection names.
+std::string withoutAddress(const std::string& error);
+
+/// A blocking connection. Every method throws LabError when the server is gone or silent. No
+/// message names its address, as messages end up in traces and handouts.
 class Connection {
  public:
   /// A server that takes longer than this over one reply counts as hung.
@@ -42,7 +46,6 @@ class Connection {
   Reply accepted(const Command& command, Reply reply) const;
   [[noreturn]] void lost() const;
 
-  std::string address_;
   std::unique_ptr<redisContext, void (*)(redisContext*)> context_;
 };
 

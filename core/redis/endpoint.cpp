@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <cstring>
+#include <span>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -42,6 +44,18 @@ int urlNumber(std::string_view text, std::string_view what, int least, int most)
 
 }  // namespace
 
+bool looksLikeRedisUrl(std::string_view text) {
+  return text.find("://") != std::string_view::npos || withoutPassword(text) != text;
+}
+
+Names takeArguments(int count, char** words) {
+  Names copies(words, words + count);
+  for (char* word : std::span(words, count)) {
+    if (looksLikeRedisUrl(word)) std::fill_n(word, std::strlen(word), '*');
+  }
+  return copies;
+}
+
 Endpoint parseRedisUrl(std::string_view url) {
   constexpr std::string_view scheme = "redis://";
   constexpr auto none = std::string_view::npos;
@@ -74,6 +88,9 @@ Endpoint parseRedisUrl(std::string_view url) {
     refuseUrl("the host has a character that no host name has");
   }
   endpoint.host = url;
+  if (const char* password = secure_getenv("REDISCLI_AUTH");
+      password != nullptr && endpoint.password.empty())
+    endpoint.password = password;
   return endpoint;
 }
 

@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.hpp"
+
 namespace locklab {
 
 /// Where a server listens and how to log in.
@@ -18,7 +20,13 @@ struct Endpoint {
 };
 
 /// Reads redis://[[user]:password@]host[:port][/database]. Throws InputError, whose message never
-/// repeats any of the URL: a mistyped one may have its password anywhere.
+/// repeats any of the URL: a mistyped one may have its password anywhere. With no password in it,
+/// that of REDISCLI_AUTH is taken, as redis-cli does.
 Endpoint parseRedisUrl(std::string_view url);
+
+bool looksLikeRedisUrl(std::string_view text);
+
+/// Copies a program's arguments, and blots each URL out of the originals, which any user can read.
+Names takeArguments(int count, char** words);
 
 }  // namespace locklab

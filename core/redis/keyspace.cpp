@@ -14,9 +14,9 @@ local readers = {
   list = function(key) return redis.call('LRANGE', key, 0, -1) end,
   zset = function(key) return redis.call('ZRANGE', key, 0, -1, 'WITHSCORES') end,
   set = function(key) return redis.call('SMEMBERS', key) end}
-if redis.call('DBSIZE') > 10000 then return redis.error_reply('more than 10,000 keys') end
+if #ARGV == 0 and redis.call('DBSIZE') > 200000 then return redis.error_reply('more than 200,000 keys') end
 local keys = {}
-for _, key in ipairs(redis.call('SCAN', 0, 'COUNT', 100000)[2]) do
+for _, key in ipairs(#ARGV > 0 and ARGV or redis.call('SCAN', 0, 'COUNT', 2000000)[2]) do
   local kind = redis.call('TYPE', key).ok
   if readers[kind] then
     keys[#keys + 1] = {key, kind, redis.call('PTTL', key), readers[kind](key)}
@@ -97,6 +97,13 @@ Command keyspaceQuery() {
 
 Keyspace readKeyspace(Connection& admin) {
   return keyspaceFrom(admin.require(keyspaceQuery()));
+}
+
+Keyspace readKeys(Connection& admin, const Names& names) {
+  if (names.empty()) return {};
+  Names words{"EVAL", std::string(keyspaceScript), "0"};
+  words.insert(words.end(), names.begin(), names.end());
+  return keyspaceFrom(admin.require(Command::fromWords(words)));
 }
 
 Keyspace keyspaceFrom(Reply reply) {

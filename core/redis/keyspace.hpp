@@ -59,6 +59,8 @@ Keyspace keyspaceFrom(Reply reply);
 
 /// Reads one of the lab's own servers. Touching each key makes Redis expire those that are due.
 Keyspace readKeyspace(Connection& admin);
+/// The same for those of these that exist.
+Keyspace readKeys(Connection& admin, const Names& names);
 
 /// The commands that bring these keys about on a server that has none of them, each to live
 /// `longer` than its TTL.

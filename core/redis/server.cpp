@@ -30,13 +30,17 @@ fs::path locateServer(const ServerProgram& program) {
     if (runnable(program.path)) return fs::absolute(program.path);
     throw LabError(fmt::format("no redis-server at {}: there is no such program", program.path));
   }
+  const bool isUsual = program.path == ServerProgram().path;
   const char* searched = secure_getenv("PATH");
-  for (const std::string_view folder : split(searched != nullptr ? searched : "", ':')) {
-    const fs::path candidate = fs::path(folder) / program.path;
-    if (!folder.empty() && runnable(candidate)) return fs::absolute(candidate);
+  for (const std::string& name :
+       isUsual ? Names{program.path, "valkey-server"} : Names{program.path}) {
+    for (const std::string_view folder : split(searched != nullptr ? searched : "", ':')) {
+      const fs::path candidate = fs::path(folder) / name;
+      if (!folder.empty() && runnable(candidate)) return fs::absolute(candidate);
+    }
   }
   throw LabError(fmt::format(
-      "{} is not on PATH: install Redis 7 or later, or give its path with --redis-server",
+      "{} is not on PATH: install Redis 7 or later or Valkey, or give its path with --redis-server",
       program.path));
 }
 
@@ -66,12 +70,11 @@ ReservedPort::ReservedPort()
 }
 
 PrivateFolder::PrivateFolder() {
-  std::error_code missing;
-  path_ = fs::temp_directory_path(missing) / "locklab-XXXXXX";
-  if (missing || mkdtemp(path_.data()) == nullptr) {
-    throw LabError("cannot make a temporary folder (see TMPDIR): " +
-                   (missing ? missing.message() : systemError()));
-  }
+  // An empty TMPDIR means none, as it does to mktemp.
+  const char* given = secure_getenv("TMPDIR");
+  path_ = fs::path(given != nullptr && *given != '\0' ? given : "/tmp") / "locklab-XXXXXX";
+  if (mkdtemp(path_.data()) == nullptr)
+    throw LabError("cannot make a temporary folder (see TMPDIR): " + systemError());
   path_ = fs::absolute(path_);
 }
 

@@ -11,7 +11,8 @@
 
 namespace locklab {
 
-/// The redis-server to run: a path, or a name to look up on PATH.
+/// The redis-server to run: a path, or a name to look up on PATH. Where the usual name is not
+/// there, valkey-server will do.
 struct ServerProgram {
   std::string path = "redis-server";
 };

@@ -7,20 +7,41 @@ void RealServers::reset(const Settings& settings) {
   known_ = {};
 }
 
+KeyState RealServers::asOfNow(const Known::Key& key) const {
+  KeyState state = key.state;
+  if (state.ttl) state.ttl = std::max(key.deadline - clock(), Millis{});
+  return state;
+}
+
 Keyspace RealServers::keysOn(ServerId server, std::string_view start,
                              const NameFilter& wanted) const {
-  return keysAmong(known_.at(indexOf(server)).keys, start, wanted);
+  Keyspace found;
+  const auto& keys = known_.at(indexOf(server)).keys;
+  for (auto key = keys.lower_bound(start); key != keys.end() && key->first.starts_with(start);
+       ++key) {
+    if (wanted(key->first)) found.push_back(asOfNow(key->second));
+  }
+  return found;
 }
 
 Servers::Sent RealServers::send(WorkerId worker, const Exchange& exchange) {
   Sent sent{lab_->ask(worker, exchange)};
-  read(exchange.server, sent.edits);
+  readAfterCommand(exchange.server, sent.edits);
   if (exchange.server == ServerId::lock && conditions().replicates())
-    read(ServerId::replica, sent.edits);
+    readAfterCommand(ServerId::replica, sent.edits);
   return sent;
 }
 
+void RealServers::readAfterCommand(ServerId server, ServerEdits& edits) {
+  constexpr std::size_t few = 8;
+  Known& known = known_.at(indexOf(server));
+  read(server, known.notices ? std::optional(known.notices->take()) : std::nullopt, edits);
+  if (!known.notices && known.keys.size() > few && !conditions()[server].down)
+    known.notices = std::make_unique<KeyNotices>(lab_->server(server).adminEndpoint());
+}
+
 ServerEdits RealServers::applyFault(const Move& fault) {
+  for (Known& known : known_) known.notices.reset();
   lab_->applyFault(fault);
   return readAll();
 }
@@ -31,7 +52,14 @@ ServerEdits RealServers::passTime(Millis time) {
   lab_->setTime(clock() + time);
   ServerEdits edits;
   for (const ServerId server : conditions().layout.servers()) {
-    if (hasTtl(known_.at(indexOf(server)).keys)) read(server, edits);
+    // Redis expires a key when it is touched.
+    Names due;
+    for (const auto& [deadline, name] : known_.at(indexOf(server)).deadlines) {
+      if (deadline >= clock()) break;
+      due.push_back(name);
+    }
+    std::ranges::sort(due);
+    if (!due.empty()) read(server, due, edits);
   }
   return edits;
 }
@@ -44,23 +72,48 @@ void RealServers::repair() {
 
 ServerEdits RealServers::readAll() {
   ServerEdits edits;
-  for (const ServerId server : conditions().layout.servers()) read(server, edits);
+  for (const ServerId server : conditions().layout.servers()) read(server, std::nullopt, edits);
   return edits;
 }
 
-void RealServers::read(ServerId server, ServerEdits& edits) {
-  Known& known = known_.at(indexOf(server));
+void RealServers::read(ServerId server, const std::optional<Names>& names, ServerEdits& edits) {
   // What a stopped server has lost shows when it starts, but a dead primary never starts as it was.
   const bool down = conditions()[server].down;
   if (down && server != ServerId::replica) return;
-  Keyspace found = down ? Keyspace{} : readKeyspace(lab_->server(server).admin());
+  Keyspace found;
+  if (!down)
+    found = names ? readKeys(lab_->server(server).admin(), *names)
+                  : readKeyspace(lab_->server(server).admin());
   if (server != ServerId::store) lab_->settle();
-  for (KeyEdit& edit : editsBetween(known.keys, found)) {
-    const bool expired =
-        edit.before && edit.before->ttl && known.readAt + *edit.before->ttl < clock();
-    edits.push_back({server, std::move(edit), expired});
+  Names asked = names.value_or(Names{});
+  if (!names) {
+    for (const auto& [name, key] : known_.at(indexOf(server)).keys) asked.push_back(name);
   }
-  known = {std::move(found), clock()};
+  for (const std::string& name : asked) {
+    if (findKey(found, name) == nullptr) update(server, name, nullptr, edits);
+  }
+  for (const KeyState& key : found) update(server, key.name, &key, edits);
+}
+
+void RealServers::update(ServerId server, const std::string& name, const KeyState* found,
+                         ServerEdits& edits) {
+  Known& known = known_.at(indexOf(server));
+  const auto old = known.keys.find(name);
+  ServerEdit change{server};
+  if (found != nullptr) change.edit.after = *found;
+  if (old != known.keys.end()) {
+    change.edit.before = asOfNow(old->second);
+    change.expired = old->second.deadline < clock();
+  }
+  if (change.edit.before == change.edit.after) return;
+  if (old != known.keys.end()) {
+    known.deadlines.erase({old->second.deadline, name});
+    known.keys.erase(old);
+  }
+  if (found != nullptr)
+    known.keys[name] = {*found, found->ttl ? clock() + *found->ttl : Millis::max()};
+  if (found != nullptr && found->ttl) known.deadlines.emplace(clock() + *found->ttl, name);
+  edits.push_back(std::move(change));
 }
 
 }  // namespace locklab

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "redis/key_notices.hpp"
 
 namespace locklab {
 
@@ -28,12 +29,23 @@ class RealServers : public Servers {
   void repair() override;
 
  private:
+  /// What one server held when it was last read.
   struct Known {
-    Keyspace keys;
-    Millis readAt{};
+    struct Key {
+      KeyState state;
+      Millis deadline = Millis::max();
+    };
+    std::map<std::string, Key, std::less<>> keys;
+    std::set<std::pair<Millis, std::string>> deadlines;
+    /// Once it has many keys, its notices say which of them to read.
+    std::unique_ptr<KeyNotices> notices;
   };
 
-  void read(ServerId server, ServerEdits& edits);
+  KeyState asOfNow(const Known::Key& key) const;
+  /// With no names, every key.
+  void read(ServerId server, const std::optional<Names>& names, ServerEdits& edits);
+  void readAfterCommand(ServerId server, ServerEdits& edits);
+  void update(ServerId server, const std::string& name, const KeyState* found, ServerEdits& edits);
 
   Lab* lab_;
   std::array<Known, serverCount> known_;

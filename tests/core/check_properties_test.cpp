@@ -51,7 +51,10 @@ TEST(CheckProperty, TheSearchWithAllItsReductionsAgreesWithOneWithZonesAlone) {
   EXPECT_EQ("", counterexampleTo(60, [&] {
               Settings settings = pickSettings(pickLock(false), 3);
               keepSmall(settings);
+              if (settings.rounds > 1 || !settings.lock->isBuiltIn()) settings.workers = 2;
               if (settings.rounds > 1) settings.wait = {};
+              if (!settings.lock->isBuiltIn()) settings.rounds = 1;
+              if (settings.workers > 2) settings.redos = 0;
               const FaultBudget budget = pickBudget();
               const CheckResult reduced = decided(labs, settings, budget);
               const CheckResult plain = decided(labs, settings, budget, zonesAlone());

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <fstream>
@@ -55,9 +56,11 @@ Program::~Program() {
 
 Finished Program::finish() {
   int status = 0;
-  waitpid(std::exchange(pid_, 0), &status, 0);
+  rusage usage{};
+  wait4(std::exchange(pid_, 0), &status, 0, &usage);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-          readFile(output_.file("out"), 512 * mebibyte), readFile(output_.file("err"), mebibyte)};
+          readFile(output_.file("out"), 512 * mebibyte), readFile(output_.file("err"), mebibyte),
+          usage.ru_maxrss * 1024};
 }
 
 Finished runCli(Names arguments) {

@@ -29,6 +29,7 @@ struct Finished {
   int status = 0;  ///< 128 plus the signal, if one ended it.
   std::string out;
   std::string err;
+  std::int64_t peakBytes = 0;
 };
 
 /// One of the built programs, or one at a full path, with a temporary folder of its own.

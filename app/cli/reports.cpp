@@ -27,13 +27,17 @@ void printStatus(const Terminal& out, const Invariant& rule, Status status,
           {20, 0});
 }
 
-void printEnding(const Terminal& out, const Names& notes, Verdict verdict) {
+void printEnding(const Terminal& out, const Names& notes, std::string_view verdict, Ink ink) {
   for (const std::string& note : notes) out.paragraph("Note: " + note);
-  out.paragraph(fmt::format("Verdict: {}", nameOf(verdict)), inkOf(verdict));
+  out.paragraph(fmt::format("Verdict: {}", verdict), ink);
+}
+
+void printEnding(const Terminal& out, const Names& notes, Verdict verdict) {
+  printEnding(out, notes, nameOf(verdict), inkOf(verdict));
 }
 
 Cell matrixCell(const CheckResult& result) {
-  constexpr std::array words{"overlap", "mis-delete", "lost", "stuck"};
+  constexpr std::array words{"overlap", "mis-delete", "lost", "stuck", "leftover"};
   Names broken;
   for (const Invariant& rule : invariantsIn(violatedIn(result.statuses))) {
     broken.emplace_back(indexOf(rule.id) < words.size() ? words.at(indexOf(rule.id)) : rule.name);
@@ -90,19 +94,33 @@ void printRun(const Terminal& out, const Run& run, const Scenario* scenario, boo
                             summaryOf(run.settings)),
                 Ink::faint);
   if (scenario != nullptr) out.paragraph(scenario->question);
+  const Challenge* challenge =
+      scenario != nullptr && scenario->challenge ? &*scenario->challenge : nullptr;
+  if (challenge != nullptr) out.paragraph("Goal: " + challenge->goal);
   out.line();
   printLanes(out, run, scenario, everyStep);
   out.line();
   const Statuses statuses = run.statuses();
   for (const Invariant& rule : invariantsOf(run.settings)) {
     const std::int64_t times = run.scene.breaches.at(indexOf(rule.id));
-    printStatus(out, rule, statuses.at(indexOf(rule.id)),
-                times > 1 ? fmt::format(" {} times, first:", grouped(times)) : "");
+    const Status status = statuses.at(indexOf(rule.id));
+    const std::string scope = status == Status::holds ? " in this run" : "";
+    printStatus(out, rule, status,
+                times > 1 ? fmt::format(" {} times, first:", grouped(times)) : scope);
     if (const Violation* first = run.firstViolationOf(rule.id)) {
       out.paragraph(explain(run.events, *first).sentence, Ink::plain, 4);
     }
   }
   out.paragraph(totalsSentence(run));
+  if (challenge != nullptr && run.firstViolationOf(challenge->target) == nullptr) {
+    out.line();
+    out.paragraph(fmt::format(
+        "Goal not reached: this run does not break {}, which says nothing about other runs. Choose "
+        "the moves yourself in the window, or let locklab-cli check search for them.",
+        invariant(challenge->target).name));
+    printEnding(out, run.notes(), "goal not reached", Ink::strong);
+    return;
+  }
   if (scenario != nullptr && scenario->concludes(run)) {
     out.line();
     out.paragraph(scenario->conclusion);
@@ -167,10 +185,10 @@ void printMatrix(const Terminal& out, const Settings& settings, std::span<const 
     printMatrixHalf(out, settings, rows, failing);
   out.paragraph(
       "overlap: mutual-exclusion is broken; mis-delete: no-mis-delete; lost: no-lost-update; "
-      "stuck: "
-      "no-stuck-lock. careless: --unlock always; slow: work longer than the lease; restart: with "
+      "stuck: no-stuck-lock; leftover: no-leftover-lock. "
+      "careless: --unlock always; slow: work longer than the TTL; restart: with "
       "no persistence; eviction: under allkeys-lru. served: workers "
-      "that win the lock when all arrive together.",
+      "that acquire the lock when all arrive together.",
       Ink::faint);
   for (const MatrixRow& row : rows) {
     for (std::size_t column = 0; column < row.cells.size(); ++column) {

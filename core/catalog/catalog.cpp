@@ -16,7 +16,7 @@ std::vector<LockKindPtr> builtInLocks() {
   return {
       describeLock<None>("none", "no lock at all"),
       describeLock<LocalMutex>("local-mutex", "a mutex of the worker's host", {.usesHost = true}),
-      describeLock<GetThenSet>("get-then-set", "GET, and if empty SET with a lease; DEL"),
+      describeLock<GetThenSet>("get-then-set", "GET, and if empty SET with a TTL; DEL"),
       describeLock<Setnx>("setnx", "SETNX; DEL"),
       describeLock<Identity>("identity", "SETNX with a token; GET, compare, DEL"),
       describeLock<Blocking>("blocking", "identity, and it retries for a while"),
@@ -25,8 +25,9 @@ std::vector<LockKindPtr> builtInLocks() {
       describeLock<Timestamp>("timestamp", "SET NX PX with the time as token; GET, compare, DEL",
                               {.readsClock = true}),
       describeLock<Ttl>("ttl", "SET NX PX with a token, retrying; GET, compare, DEL"),
-      describeLock<LuaRelease>("lua-release", "ttl, but one script compares and deletes"),
-      describeLock<Fencing>("fencing", "lua-release, and a rising number that the store checks",
+      describeLock<LuaRelease>("lua-release",
+                               "ttl, but one atomic Lua script compares and deletes"),
+      describeLock<Fencing>("fencing", "lua-release, and a fencing token that the store checks",
                             {.fences = true}),
       describeLock<OwnToken>("own-token", "lua-release; a retry accepts its own token",
                              {.opaque = true}),
@@ -36,11 +37,11 @@ std::vector<LockKindPtr> builtInLocks() {
       describeLock<WaitReplica>("wait-replica", "lua-release, and WAIT until a replica has the key",
                                 {.needsReplica = true}),
       describeLock<Watchdog>("watchdog",
-                             "lua-release, and a task renews the lease every third of it"),
-      describeLock<Reentrant>("reentrant",
-                              "a hash of owner and count, so its holder can take it again",
-                              {.opaque = true}),
-      describeLock<Redlock>("redlock", "a majority of five independent servers, within the lease",
+                             "lua-release, and a watchdog renews the TTL, as in Redisson"),
+      describeLock<Reentrant>(
+          "reentrant", "a hash of owner and count, as in Redisson: its holder can take it again",
+          {.opaque = true}),
+      describeLock<Redlock>("redlock", "a majority of five independent servers, within the TTL",
                             {.servers = 5}),
   };
 }

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view legend =
     "● a command · ○ one that failed · ◆ one that broke an invariant · ✕ a crash · △ an error · "
-    "shaded: inside · dashed: stalled · red: two inside";
+    "shaded: in the critical section · dashed: stalled · red: two in it at once";
 
 /// Nothing for no text.
 std::string textIn(std::string_view tag, std::string_view text, std::string_view classes = {}) {
@@ -232,7 +232,7 @@ std::string matrixHandout(const Settings& settings, std::span<const MatrixRow> r
       textIn(
           "p",
           "Each cell is a search of every schedule within these bounds, and \"holds\" says nothing "
-          "beyond them. Served: the workers that win the lock when all arrive together.") +
+          "beyond them. Served: the workers that acquire the lock when all arrive together.") +
       tableOf(settings, rows, Failing::workers) + tableOf(settings, rows, Failing::servers) +
       textIn("h2", "How each one breaks");
   for (const MatrixRow& row : rows) body += howEachBreaks(row);

@@ -76,8 +76,8 @@ std::string Evidence::lossAt(std::size_t index, const std::string& loser) {
   switch (event.kind) {
     case EventKind::keyExpired:
       // Live sees an expiry only when a later command finds the key gone.
-      return event.step > 0 ? fmt::format("{}'s lease ran out {}", loser, at(index))
-                            : fmt::format("{}'s lease had run out", loser);
+      return event.step > 0 ? fmt::format("{}'s lock expired {}", loser, at(index))
+                            : fmt::format("{}'s lock had expired", loser);
     case EventKind::keyLost:
       while (index > 0 && (*this)[index].kind != EventKind::fault) --index;
       return fmt::format("{}'s key was lost in {} {}", loser, nounOf((*this)[index].as<Move>()),
@@ -90,7 +90,7 @@ std::string Evidence::lossAt(std::size_t index, const std::string& loser) {
           members && members->removed.empty() && members->rewritten.empty())
         return {};
       return claimOf(event.worker) == index
-                 ? fmt::format("{} wrote over {}'s lock {}", other, loser, at(index))
+                 ? fmt::format("{} overwrote {}'s lock {}", other, loser, at(index))
                  : "";
     default:
       return {};

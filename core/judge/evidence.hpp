@@ -46,7 +46,7 @@ class Evidence {
   /// The worker's command that made an event.
   std::size_t commandBehind(std::size_t index) const;
 
-  /// "A's lease ran out at step 4", or empty if the worker's lock is still there or never was.
+  /// "A's lock expired at step 4", or empty if the worker's lock is still there or never was.
   std::string howLockWasLost(WorkerId worker);
 
   /// "A key that had been deleted came back in the failover at step 4", or empty if none did.

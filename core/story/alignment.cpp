@@ -140,9 +140,9 @@ void Alignment::findParting(std::span<const Run> runs) {
 }
 
 std::string Alignment::account() const {
-  return parting_
-             ? fmt::format("They first part at step {}. {}", parting_->position, parting_->sentence)
-             : "Every worker fares the same under each of these.";
+  return parting_ ? fmt::format("They first differ at step {}. {}", parting_->position,
+                                parting_->sentence)
+                  : "Every worker has the same outcome in each of these runs.";
 }
 
 }  // namespace locklab

@@ -24,7 +24,7 @@ class Alignment {
   /// Where some worker first fares differently; none if all fare the same throughout.
   const std::optional<Parting>& parting() const { return parting_; }
 
-  /// "They first part at step 10. With ttl, …"
+  /// "They first differ at step 10. With ttl, …"
   std::string account() const;
 
  private:

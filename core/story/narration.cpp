@@ -103,7 +103,7 @@ std::string notesOf(WorkerId worker, const MoveEvents& events) {
 
 std::string narrateWork(const std::string& who, const MoveEvents& events, const Exchange& sent) {
   if (events.has(EventKind::refused)) {
-    return fmt::format("The store refuses {}'s write: it has seen a higher fence number.", who);
+    return fmt::format("The store refuses {}'s write: it has seen a higher fencing token.", who);
   }
   if (const Event* noted = events.find(EventKind::noted)) return notesOf(noted->worker, events);
   if (sent.label != "read") return answered(who, sent) + ".";
@@ -136,7 +136,7 @@ std::string narrateRenewal(const std::string& who, const Exchange& sent) {
   if (sent.reply.failed() || sent.replyLost)
     return who + "'s watchdog gets no answer, and will try again.";
   return who + (sent.reply.ok()
-                    ? "'s watchdog renews the lease."
+                    ? "'s watchdog renews the TTL."
                     : "'s watchdog finds that the lock is no longer its own, and stops.");
 }
 
@@ -148,7 +148,8 @@ std::string narrateStep(const std::string& who, const MoveEvents& events,
     if (command->phase == Phase::renew) return narrateRenewal(who, sent);
     if (command->phase == Phase::release) return narrateRelease(who, events, sent, before);
     const bool walkedIn = events.has(EventKind::arrived) && events.has(EventKind::entered);
-    return (walkedIn ? who + " walks in. " : "") + narrateWork(who, events, sent);
+    return (walkedIn ? who + " enters the critical section. " : "") +
+           narrateWork(who, events, sent);
   }
   for (const Event& event : events) {
     if (event.isAction()) return fmt::format("{} {}.", who, describe(event));
@@ -166,7 +167,8 @@ std::string narrateStep(const std::string& who, const MoveEvents& events,
                        slept->phase == Phase::work ? "works" : "sleeps",
                        grouped(slept->as<Millis>().count()));
   }
-  return who + (events.has(EventKind::entered) ? " arrives and walks in." : " arrives.");
+  return who + (events.has(EventKind::entered) ? " arrives and enters the critical section."
+                                               : " arrives.");
 }
 
 Names expiriesIn(const MoveEvents& events, const JudgeState& before) {
@@ -177,11 +179,11 @@ Names expiriesIn(const MoveEvents& events, const JudgeState& before) {
     const WorkerId owner = before.ownerOf(event);
     if (owner == WorkerId::nobody) {
       keys.push_back(describe(event));
-    } else if (std::ranges::count(leases, nameOf(owner) + "'s lease has run out") == 0) {
-      leases.push_back(nameOf(owner) + "'s lease has run out");
+    } else if (std::ranges::count(leases, nameOf(owner) + "'s lock has expired") == 0) {
+      leases.push_back(nameOf(owner) + "'s lock has expired");
     }
   }
-  if (leases.size() > 2) leases = {counted(std::ssize(leases), "lease") + " have run out"};
+  if (leases.size() > 2) leases = {counted(std::ssize(leases), "lock") + " have expired"};
   if (keys.size() > 1) keys = {counted(std::ssize(keys), "key") + " have expired"};
   leases.insert(leases.end(), keys.begin(), keys.end());
   return leases;
@@ -236,14 +238,15 @@ std::string totalsSentence(const Run& run) {
   const Workload& workload = *run.settings.workload;
   const Totals& totals = run.scene.totals;
   Names parts;
-  if (workload.version.usesLock) parts.push_back("The lock was won " + counted(totals.won, "time"));
+  if (workload.version.usesLock)
+    parts.push_back("The critical section was entered " + counted(totals.won, "time"));
   const auto add = [&](std::int64_t count, const char* one, const char* many) {
     if (count > 0) parts.push_back(counted(count, one, many));
   };
-  add(totals.gaveUp, "gave up", "gave up");
+  add(totals.gaveUp, "request gave up", "requests gave up");
   add(totals.refused, "write was refused", "writes were refused");
-  add(totals.failed, "hit an error", "hit an error");
-  add(totals.crashed, "crashed", "crashed");
+  add(totals.failed, "request hit an error", "requests hit an error");
+  add(totals.crashed, "worker crashed", "workers crashed");
   return workload.account(run.settings, run.scene.factCounts) +
          (parts.empty() ? "" : " " + joined(parts, "; ") + ".");
 }

@@ -8,7 +8,7 @@ namespace locklab {
 /// `before` is the judge's state as the move found it.
 std::string narrate(const Run& run, std::size_t move, const JudgeState& before);
 
-/// "The counter is 2 after 3 acknowledged writes. The lock was won 3 times; 1 gave up."
+/// "The counter is 2 after 3 acknowledged writes. The critical section was entered 3 times."
 std::string totalsSentence(const Run& run);
 
 /// "Broken in this run: no-mis-delete.", for a run that is over.

@@ -105,9 +105,9 @@ std::vector<TotalsRow> totalsTable(std::span<const Run> runs) {
     table.addMeasures();
     table.add("all done after",
               [](const Run& run) { return timeText(wholeMillis(run.scene.totals.lastFinish)); });
-    table.addCount("most inside at once", &Totals::mostInside);
   }
-  table.addCount("won the lock", &Totals::won, locks);
+  table.addCount("critical sections", &Totals::won, locks);
+  if (!countsUp) table.addCount("most at once", &Totals::mostInside);
   table.addCount("gave up", &Totals::gaveUp, locks);
   table.addCount("refused", &Totals::refused);
   table.addCount("hit an error", &Totals::failed);

@@ -38,13 +38,15 @@ std::string describeProbe(const Probe& probe) {
     return "nobody uses the lock, but a fresh worker cannot acquire";
   if (probe.when == Probe::When::whileTrying)
     return "a fresh worker that keeps trying never acquires";
-  return probe.admitted ? "a fresh worker can acquire" : "a fresh worker cannot acquire";
+  // The lab starts every stopped server before it asks, which the run itself does not show.
+  return fmt::format("with the servers up and every TTL over, a fresh worker {} acquire",
+                     probe.admitted ? "can" : "cannot");
 }
 
 std::string whyWaiting(WorkerId worker, const Scene& scene) {
   const WorkerView& view = scene[worker];
   if (view.status.stalled) {
-    return view.resumesAt ? "frozen until " + timeText(*view.resumesAt) : "frozen until resumed";
+    return view.resumesAt ? "stalled until " + timeText(*view.resumesAt) : "stalled until resumed";
   }
   if (view.activity() == Activity::lingering)
     return "it renews at " + timeText(view.tasks.back().wakesAt);
@@ -63,7 +65,7 @@ std::string whyWaiting(WorkerId worker, const Scene& scene) {
 
 StateWords endState(const WorkerView& view) {
   const Totals& totals = view.totals;
-  if (view.activity() == Activity::crashed) return {"crashed", "it will clean nothing up"};
+  if (view.activity() == Activity::crashed) return {"crashed", "it will release nothing"};
   if (view.lastNote.fact() != nullptr && totals.gaveUp + totals.failed == 0)
     return {"finished", describe(view.lastNote)};
   if (view.lastNote.fact() != nullptr && totals.won > 0)
@@ -72,7 +74,7 @@ StateWords endState(const WorkerView& view) {
     return {totals.failed > 0 ? "failed" : "finished",
             totals.failed > 0 ? "an error ended its work" : "it had nothing to do"};
   const std::string writes = counted(totals.writes, "write") + " acknowledged";
-  if (totals.won == 0) return {"gave up", "it never won the lock"};
+  if (totals.won == 0) return {"gave up", "it never acquired the lock"};
   if (totals.refused > 0 && totals.writes == 0) return {"refused", "told that its write failed"};
   if (totals.failed > 0 && totals.writes == 0) return {"failed", "an error ended its work"};
   return {"finished", writes};
@@ -129,7 +131,7 @@ std::string describe(const Event& event) {
     case EventKind::mutexUnlocked:
       return fmt::format("unlocks the mutex of host {}", event.as<Host>().number + 1);
     case EventKind::entered:
-      return "is inside";
+      return "enters the critical section";
     case EventKind::noted:
       return event.fact()->repeatsCommand ? "" : phraseOf(event.as<Note>());
     case EventKind::refused:
@@ -194,15 +196,15 @@ StateWords stateOf(WorkerId worker, const Scene& scene) {
   const WorkerView& view = scene[worker];
   if (view.activity() == Activity::absent) return {"not started", "it may arrive at any moment"};
   if (view.ended()) return endState(view);
-  std::string state = view.wonThisRound ? "releasing" : "releasing, though it lost";
+  std::string state = view.wonThisRound ? "releasing" : "releasing a lock it never got";
   if (view.status.stalled) {
-    state = view.inside ? "stalled inside" : "stalled";
+    state = view.inside ? "stalled in the critical section" : "stalled";
   } else if (view.activity() == Activity::lingering) {
     state = "done, but its watchdog runs";
   } else if (view.phase() == Phase::renew) {
     state = "its watchdog is awake";
   } else if (view.inside) {
-    state = "believes it holds the lock";
+    state = "in the critical section";
   } else if (view.phase() == Phase::work) {
     state = "serving a request";
   } else if (view.phase() == Phase::idle) {

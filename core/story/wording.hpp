@@ -21,7 +21,7 @@ std::string describeInFull(const Exchange& exchange);
 /// A word or two for a command on a timeline: "SET NX", "read 0", "GET = A".
 std::string tagOf(const Event& action);
 
-/// "believes it holds the lock", and why it waits if it does.
+/// "in the critical section", and why it waits if it does.
 struct StateWords {
   std::string state;
   std::string why;

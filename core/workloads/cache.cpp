@@ -55,7 +55,7 @@ class CachedReads : public Workload {
   }
 
   std::string remarkOn(const Settings& settings, const FactCounts& factCounts) const override {
-    return fmt::format("peak {}, room for {}", grouped(factCounts[queried].most),
+    return fmt::format("peak {}, capacity {}", grouped(factCounts[queried].most),
                        grouped(settings[capacity]));
   }
 
@@ -65,7 +65,7 @@ class CachedReads : public Workload {
     if (factCounts[shed].count > 0)
       answers.push_back(counted(factCounts[shed].count, "default answer"));
     return fmt::format(
-        "The database got {}, at most {} at once, with room for {}. The cache had {}.{}",
+        "The database got {}, at most {} at once, with a capacity of {}. The cache had {}.{}",
         counted(factCounts[queried].count, "query", "queries"), grouped(factCounts[queried].most),
         grouped(settings[capacity]), listed(answers),
         hasFilter() ? " " + filterRemark(settings, factCounts) : "");
@@ -182,13 +182,13 @@ Task<> Reader::fillFilter() {
 Workloads workloads() {
   return workloadsOf<CachedReads>({
       {"cache-plain", "a cache before a slow database; whoever misses asks it", makeProgram<Plain>},
-      {"cache-lock", "rebuild under a lock, with a second look", makeProgram<Locked>, true},
+      {"cache-lock", "rebuild under a lock, with a double check", makeProgram<Locked>, true},
       {"cache-ahead", "cache-lock, and refresh in the second half of the TTL", makeProgram<Ahead>,
        true},
       {"cache-jitter", "TTLs from one to two times the given one", makeProgram<Jittered>},
       {"cache-warm", "load every row before the first request is served", makeProgram<WarmedUp>,
        true},
-      {"cache-misses", "cache a missing row too, for a quarter of the TTL",
+      {"cache-misses", "cache a null value for a missing row, for a quarter of the TTL",
        makeProgram<MissCached>},
       {"cache-bloom",
        "ask a Bloom filter first",

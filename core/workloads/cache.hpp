@@ -23,7 +23,7 @@ inline constexpr Parameter hashCount{
 
 inline constexpr Fact hit{"cache-hit", "answers for id {id} from the cache", true};
 inline constexpr Fact miss{"cache-miss", "gets nothing from the cache for id {id}", true};
-inline constexpr Fact rebuilt{"cache-rebuilt", "looks again: another has rebuilt the entry"};
+inline constexpr Fact rebuilt{"cache-rebuilt", "checks again, and finds the entry rebuilt"};
 inline constexpr Fact ageing{"cache-ageing", "sees that the entry has just {n} ms left"};
 inline constexpr Fact shed{"cache-shed", "answers with a default"};
 inline constexpr Fact stopped{"filter-stopped", "finds bit {n} clear: id {id} cannot exist", true};

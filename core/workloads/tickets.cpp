@@ -126,8 +126,9 @@ void Seller::noteSale(const Reply& sale) {
 Workloads workloads() {
   return workloadsOf<TicketSale>({
       {"tickets-check", "a ticket sale: check the stock, then DECR", makeProgram<CheckThenDecr>},
-      {"tickets-watch", "the same in WATCH and MULTI, with no retry", makeProgram<WatchMulti>},
-      {"tickets-lua", "one script checks and sells", makeProgram<OneScript>},
+      {"tickets-watch", "the same with an optimistic lock (WATCH and MULTI), and no retry",
+       makeProgram<WatchMulti>},
+      {"tickets-lua", "one atomic Lua script checks and sells", makeProgram<OneScript>},
       {"tickets-lock", "check, then DECR, under the lock", makeProgram<UnderLock>, true},
   });
 }

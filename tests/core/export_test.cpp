@@ -55,7 +55,7 @@ TEST_F(Export, AComparisonAndTheMatrixHaveTheirsToo) {
                                   {builtInLock("lua-release"), lesson.settings.workload}};
   EXPECT_THAT(comparisonHandout(std::make_shared<Comparison>(
                   Runner(serverUnderTest(), std::nullopt).runEach(lesson, pair))),
-              AllOf(HasSubstr("They first part at step 10."), HasSubstr("ttl → lua-release"),
+              AllOf(HasSubstr("They first differ at step 10."), HasSubstr("ttl → lua-release"),
                     HasSubstr("class=\"added\"")));
   CheckLabs labs(serverUnderTest());
   const std::array rows{matrixRow(labs, defaultSettings(), builtInLock("identity"))};

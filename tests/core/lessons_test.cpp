@@ -120,16 +120,17 @@ TEST(Violations, NameTheirWorkersAndSteps) {
     return sentencesOf(playScenario(lab, findScenario(lesson)));
   };
   EXPECT_EQ(sentences("ttl-mis-delete"),
-            (Names{"A's DEL at step 10 removed the lock that B wrote at step 8: A's lease ran out "
+            (Names{"A's DEL at step 10 removed the lock that B wrote at step 8: A's lock expired "
                    "at step 7.",
-                   "C went in at step 11 while B, who went in at step 8, was still inside: A "
+                   "C entered the critical section at step 11 while B, who entered at step 8, was "
+                   "still in it: A "
                    "deleted B's lock at step 10.",
                    "C read 1 at step 13 and wrote 2 at step 16, over the 2 that B wrote at step "
-                   "15: the counter is 2 after 3 acknowledged writes."}));
+                   "15."}));
   EXPECT_THAT(sentences("setnx-wrong-release").at(0),
-              testing::EndsWith(": B had not won the lock."));
+              testing::EndsWith(": B had not acquired the lock."));
   EXPECT_THAT(sentences("get-then-set").at(0),
-              testing::EndsWith(": B wrote over A's lock at step 5."));
+              testing::EndsWith(": B overwrote A's lock at step 5."));
   EXPECT_THAT(sentences("mutex-two-hosts").at(0),
               testing::EndsWith(": each holds the mutex of a different host."));
   EXPECT_THAT(sentences("holder-dies").at(0),
@@ -143,12 +144,12 @@ TEST(Narration, SaysWhatEachMoveDid) {
   for (std::size_t move = 0; move < run.moves.size(); ++move) {
     told.push_back(narrate(run, move, run.sceneAfter(run.eventsAfter(move)).judgeState));
   }
-  EXPECT_THAT(
-      told, testing::IsSupersetOf(
-                {"A's script returns 1: it has the lock.",
-                 "The clock moves on to 251 ms: A's lease has run out.", "B deletes its own lock.",
-                 "The store refuses A's write: it has seen a higher fence number.",
-                 "A's script returns 0: it deletes nothing."}));
+  EXPECT_THAT(told,
+              testing::IsSupersetOf(
+                  {"A's script returns 1: it has the lock.",
+                   "The clock moves on to 251 ms: A's lock has expired.", "B deletes its own lock.",
+                   "The store refuses A's write: it has seen a higher fencing token.",
+                   "A's script returns 0: it deletes nothing."}));
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ TEST(Live, FindsTheMisDeleteOfAStallAtANamedPoint) {
   EXPECT_EQ(violatedNames(run.statuses()), Names{"no-mis-delete"});
   EXPECT_THAT(sentencesOf(run), testing::ElementsAre(testing::MatchesRegex(
                                     "A's DEL at .* ms removed the lock that B wrote "
-                                    "at .* ms: A's lease had run out.")));
+                                    "at .* ms: A's lock had expired.")));
   Lab lab(serverUnderTest());
   const Replay replayed = replay(lab, parseTrace(traceText(run), "live.json"));
   EXPECT_EQ(replayed.parting, "");

@@ -132,7 +132,7 @@ TEST(Workloads, ViolationsTellTheirStory) {
       last("job-runs-twice"),
       "A ran the job of period 1 at step 5 and was done at step 6, and B ran it again at step 10.");
   EXPECT_EQ(last("tickets-oversold"),
-            "C saw a stock of 2 at step 6, but B took the last ticket at step 9, so C's DECR at "
+            "C read a stock of 2 at step 3, but B took the last ticket at step 9, so C's DECR at "
             "step 10 left -1.");
   EXPECT_THAT(last("race-that-remains"),
               HasSubstr("cached it at step 8, after the delete at step 7"));

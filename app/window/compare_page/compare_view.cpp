@@ -153,10 +153,10 @@ void CompareView::present() {
     if (position != playhead_.position())
       offers.push_back(
           {"parting", tr("Go there"), [this, position] { playhead_.moveTo(position); }});
-    banner_->say(Tone::question, tr("They first part at step %1.").arg(position),
+    banner_->say(Tone::question, tr("They first differ at step %1.").arg(position),
                  qt(parting->sentence), aside, std::move(offers));
   } else {
-    banner_->say(Tone::plain, tr("Every worker fares the same under each."),
+    banner_->say(Tone::plain, tr("Every worker has the same outcome in each."),
                  tr("This scenario does not tell them apart. Check may."), aside);
   }
 }

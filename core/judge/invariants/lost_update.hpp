@@ -24,13 +24,13 @@ inline Explanation explainCounter(const EventLog& log, const Violation& violatio
   Evidence evidence(log, violation);
   const Event& write = log[violation.event];
   const std::int64_t value = write.as<Note>().amount;
-  const std::string total = fmt::format("the counter is {} after {}", grouped(value),
-                                        counted(violation.breach.count, "acknowledged write"));
   const auto lost =
       evidence.latest([](const Event& event) { return event.fact() == &counter::written; });
   if (write.fact() == &counter::audited || !lost) {
-    return evidence.conclude("Lost update: the counter is wrong.",
-                             fmt::format("Read {}, {}.", evidence.at(violation.event), total));
+    return evidence.conclude(
+        "Lost update: the counter is wrong.",
+        fmt::format("The last read, {}, found {} after {}.", evidence.at(violation.event),
+                    grouped(value), counted(violation.breach.count, "acknowledged write")));
   }
   const auto read = evidence.latest([&](const Event& event) {
     return event.worker == write.worker && event.kind == EventKind::command &&
@@ -39,16 +39,16 @@ inline Explanation explainCounter(const EventLog& log, const Violation& violatio
   const std::string who = nameOf(write.worker);
   const std::string other = nameOf(log[*lost].worker);
   return evidence.conclude(
-      fmt::format("Lost update: {} wrote over {}'s write.", who, other),
-      fmt::format("{} read {} {} and wrote {} {}, over the {} that {} wrote {}: {}.", who,
+      fmt::format("Lost update: {} overwrote {}'s write.", who, other),
+      fmt::format("{} read {} {} and wrote {} {}, over the {} that {} wrote {}.", who,
                   grouped(value - 1), evidence.at(read.value_or(0)), grouped(value),
                   evidence.at(violation.event), grouped(log[*lost].as<Note>().amount), other,
-                  evidence.at(*lost), total));
+                  evidence.at(*lost)));
 }
 
 inline constexpr Invariant noLostUpdate{
     .name = "no-lost-update",
-    .title = "No lost update",
+    .title = "Every update is kept",
     .failure = "lost update",
     .question = "Can the counter fall short of the writes that were acknowledged?",
     .judge = judgeCounter,

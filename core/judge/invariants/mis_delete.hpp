@@ -30,7 +30,7 @@ inline Explanation explainHoldLoss(const EventLog& log, const Violation& violati
   const std::size_t began = evidence.latest(taker, EventKind::began).value_or(0);
   const bool lost = loss.unlessItWins || evidence.latest(taker, EventKind::gaveUp, began);
   const std::string cause =
-      lost ? nameOf(taker) + " had not won the lock" : evidence.howLockWasLost(taker);
+      lost ? nameOf(taker) + " had not acquired the lock" : evidence.howLockWasLost(taker);
   const auto written = evidence.latest([&](const Event& event) {
     return event.worker == owner && event.writesLock() && event.key().name == loss.key;
   });
@@ -47,7 +47,7 @@ inline Explanation explainHoldLoss(const EventLog& log, const Violation& violati
 
 inline constexpr Invariant noMisDelete{
     .name = "no-mis-delete",
-    .title = "No mis-delete",
+    .title = "Only the owner deletes",
     .failure = "mis-delete",
     .question = "Can a worker delete, overwrite or shorten another worker's lock?",
     .judge = judgeHoldLoss,

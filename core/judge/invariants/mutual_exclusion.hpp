@@ -25,18 +25,21 @@ inline Explanation explainEntry(const EventLog& log, const Violation& violation)
   }
   if (cause.empty()) cause = evidence.howLockWasLost(second);
   return evidence.conclude(
-      fmt::format("Two inside: {} went in while {} is inside.", nameOf(second), nameOf(first)),
-      fmt::format("{} went in {} while {}, who went in {}, was still inside{}{}.", nameOf(second),
-                  evidence.at(violation.event), nameOf(first),
-                  evidence.at(evidence.latest(first, EventKind::entered).value_or(0)),
-                  cause.empty() ? "" : ": ", cause));
+      fmt::format("Two inside: {} enters the critical section while {} is in it.", nameOf(second),
+                  nameOf(first)),
+      fmt::format(
+          "{} entered the critical section {} while {}, who entered {}, was still in it{}{}.",
+          nameOf(second), evidence.at(violation.event), nameOf(first),
+          evidence.at(evidence.latest(first, EventKind::entered).value_or(0)),
+          cause.empty() ? "" : ": ", cause));
 }
 
-inline constexpr Invariant mutualExclusion{.name = "mutual-exclusion",
-                                           .title = "One worker at a time",
-                                           .failure = "two inside",
-                                           .question = "Can two living workers be inside at once?",
-                                           .judge = judgeEntry,
-                                           .explain = explainEntry};
+inline constexpr Invariant mutualExclusion{
+    .name = "mutual-exclusion",
+    .title = "Mutual exclusion",
+    .failure = "two inside",
+    .question = "Can two workers be in the critical section at once?",
+    .judge = judgeEntry,
+    .explain = explainEntry};
 
 }  // namespace locklab

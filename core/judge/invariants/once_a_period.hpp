@@ -27,7 +27,7 @@ inline Explanation explainOnceAPeriod(const EventLog& log, const Violation& viol
 }
 
 inline constexpr Invariant onceAPeriod{.name = "once-a-period",
-                                       .title = "Once a period",
+                                       .title = "One run per period",
                                        .failure = "ran twice",
                                        .question = "Can the job run twice for one period?",
                                        .judge = judgeOnceAPeriod,

@@ -26,7 +26,7 @@ inline Explanation explainOneRow(const EventLog& log, const Violation& violation
 }
 
 inline constexpr Invariant oneRow{.name = "one-row-a-user",
-                                  .title = "One row a user",
+                                  .title = "One row per user",
                                   .failure = "duplicate",
                                   .question = "Can a user get a second row?",
                                   .judge = judgeOneRow,

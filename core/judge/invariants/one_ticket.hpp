@@ -26,7 +26,7 @@ inline Explanation explainOneTicket(const EventLog& log, const Violation& violat
 }
 
 inline constexpr Invariant oneTicket{.name = "one-ticket-a-buyer",
-                                     .title = "One ticket a buyer",
+                                     .title = "One ticket per buyer",
                                      .failure = "second ticket",
                                      .question = "Can a buyer get two tickets?",
                                      .judge = judgeOneTicket,

@@ -25,9 +25,9 @@ inline Explanation explainNoOverload(const EventLog& log, const Violation& viola
 
 inline constexpr Invariant noOverload{
     .name = "no-overload",
-    .title = "No overload",
+    .title = "Load within capacity",
     .failure = "overload",
-    .question = "Can the database get more queries at once than it has room for?",
+    .question = "Can the database get more queries at once than its capacity?",
     .judge = judgeNoOverload,
     .explain = explainNoOverload};
 

@@ -40,7 +40,7 @@ inline Explanation explainProbe(const EventLog& log, const Violation& violation)
     return evidence.conclude(
         fmt::format("Stuck: {}'s watchdog keeps the lock for ever.", nameOf(holder)),
         fmt::format("{} took the lock {} and never released it. Its watchdog was still renewing it "
-                    "{}, a whole lease after its work, and a fresh worker could not acquire {}.",
+                    "{}, a whole TTL after its work, and a fresh worker could not acquire {}.",
                     nameOf(holder), evidence.at(taken), evidence.at(*lingers),
                     evidence.at(violation.event)));
   }
@@ -54,9 +54,9 @@ inline Explanation explainProbe(const EventLog& log, const Violation& violation)
 
 inline constexpr Invariant noStuckLock{
     .name = "no-stuck-lock",
-    .title = "No stuck lock",
+    .title = "Lock is freed in the end",
     .failure = "stuck lock",
-    .question = "Can a worker end and leave its lock behind for ever?",
+    .question = "Can a worker end and leave its lock behind for ever (a deadlock)?",
     .judge = judgeProbe,
     .explain = explainProbe};
 

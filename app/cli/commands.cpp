@@ -8,6 +8,7 @@
 
 #include "check/sample.hpp"
 #include "export/handout.hpp"
+#include "formats/cure_pair.hpp"
 #include "formats/lock_file.hpp"
 #include "formats/replay.hpp"
 #include "formats/report_json.hpp"
@@ -53,10 +54,21 @@ std::vector<LockKindPtr> locksFrom(const Names& names) {
   return locks;
 }
 
-/// Each of the given versions with each of the given locks. With neither, the counter runs the
-/// course's locks, and another workload all its versions.
-std::vector<Variant> variantsFor(const Options& options, const Settings& settings) {
+/// The course's locks, after the run's own if that is none of them.
+std::vector<LockKindPtr> usualLocksBeside(const LockKindPtr& own) {
+  std::vector<LockKindPtr> locks = locksFrom(courseLockNames());
+  if (!own->isBuiltIn() || std::ranges::count(courseLockNames(), own->name) == 0)
+    locks.insert(locks.begin(), own);
+  return locks;
+}
+
+/// Each of the given versions with each of the given locks. With neither, a lesson meets its cure;
+/// failing that, the counter runs the course's locks, and another workload all its versions.
+std::vector<Variant> variantsFor(const Options& options, const Scenario& scenario) {
+  const Settings& settings = scenario.settings;
   const bool given = !options.locks.empty() || !options.workloads.empty();
+  if (auto pair = given ? std::vector<Variant>() : problemAndCure(scenario); !pair.empty())
+    return pair;
   const std::vector<const Workload*> family = versionsOf(*settings.workload);
   std::vector<const Workload*> versions{settings.workload};
   if (!given && !settings.workload->family.countsUp) versions = family;
@@ -67,8 +79,9 @@ std::vector<Variant> variantsFor(const Options& options, const Settings& setting
     throw InputError(fmt::format("{} and {} are not versions of one workload",
                                  settings.workload->name(), versions.back()->name()));
   }
-  std::vector<LockKindPtr> locks =
-      locksFrom(!given && settings.workload->family.countsUp ? courseLockNames() : options.locks);
+  std::vector<LockKindPtr> locks = !given && settings.workload->family.countsUp
+                                       ? usualLocksBeside(settings.lock)
+                                       : locksFrom(options.locks);
   if (locks.empty()) locks.push_back(settings.lock);
   std::vector<Variant> variants;
   for (const Workload* version : versions) {
@@ -136,8 +149,9 @@ Findings runCommand(const Options& options) {
 Findings compareCommand(const Options& options) {
   const Scenario scenario = scenarioFrom(options);
 
-  const auto comparison = std::make_shared<const Comparison>(runnerFor(options).runEach(
-      scenario, variantsFor(options, scenario.settings), options.control.stop));
+  const std::vector<Variant> variants = variantsFor(options, scenario);
+  const auto comparison = std::make_shared<const Comparison>(
+      runnerFor(options).runEach(scenario, variants, options.control.stop), namesOf(variants));
   const std::vector<Run>& runs = comparison->runs;
   if (!options.html.empty()) writeFile(options.html, comparisonHandout(comparison));
   Findings findings;

@@ -133,11 +133,17 @@ void printRun(const Terminal& out, const Run& run, const Scenario* scenario, boo
 
 void printComparison(const Terminal& out, const Comparison& comparison) {
   const std::vector<Run>& runs = comparison.runs;
-  out.paragraph(fmt::format("{} · {}", nameOf(runs.front().mode), summaryOf(runs.front().settings)),
-                Ink::faint);
+  const bool alike = std::ranges::all_of(runs, [&](const Run& run) {
+    return summaryOf(run.settings) == summaryOf(runs.front().settings);
+  });
+  for (std::size_t run = 0; run < (alike ? 1 : runs.size()); ++run) {
+    out.paragraph(fmt::format("{}{} · {}", alike ? "" : comparison.names[run] + ": ",
+                              nameOf(runs[run].mode), summaryOf(runs[run].settings)),
+                  Ink::faint);
+  }
   out.line();
   Table table{{{}}};
-  for (const Run& run : runs) table.front().push_back({codeNameOf(run.settings), Ink::strong});
+  for (const std::string& name : comparison.names) table.front().push_back({name, Ink::strong});
   for (const TotalsRow& row : comparison.totals) {
     table.push_back({{row.heading}});
     for (std::size_t run = 0; run < runs.size(); ++run) {
@@ -147,8 +153,8 @@ void printComparison(const Terminal& out, const Comparison& comparison) {
   out.table(table);
   out.line();
   if (comparison.alignment) out.paragraph(comparison.alignment->account(), Ink::strong);
-  for (const Run& run : runs) {
-    const std::string lock = codeNameOf(run.settings) + ": ";
+  for (std::size_t index = 0; const Run& run : runs) {
+    const std::string lock = comparison.names[index++] + ": ";
     if (!run.violations.empty())
       out.paragraph(lock + explain(run.events, run.violations.front()).sentence);
     for (const std::string& note : run.notes()) out.paragraph(lock + note, Ink::faint);

@@ -24,6 +24,8 @@ std::vector<LockKindPtr> builtInLocks() {
       describeLock<TtlPlainDel>("ttl-plain-del", "SET NX PX; DEL"),
       describeLock<Timestamp>("timestamp", "SET NX PX with the time as token; GET, compare, DEL",
                               {.readsClock = true}),
+      describeLock<Getset>("getset", "SETNX with a deadline as value; GETSET takes an expired one",
+                           {.readsClock = true, .usesHost = true, .opaque = true}),
       describeLock<Ttl>("ttl", "SET NX PX with a token, retrying; GET, compare, DEL"),
       describeLock<LuaRelease>("lua-release",
                                "ttl, but one atomic Lua script compares and deletes"),

@@ -187,11 +187,14 @@ std::string howEachBreaks(const MatrixRow& row) {
 
 std::string runHandout(const std::shared_ptr<const Run>& run, const Scenario& scenario) {
   const std::string code = codeNameOf(run->settings);
-  std::string body = textIn("p", scenario.question, "question") + timelineSvg(TimelineData(run)) +
-                     textIn("p", legend, "faint");
+  const std::string goal = scenario.challenge ? "Goal: " + scenario.challenge->goal : "";
+  const bool solved =
+      !scenario.challenge || run->firstViolationOf(scenario.challenge->target) != nullptr;
+  std::string body = textIn("p", scenario.question, "question") + textIn("p", goal, "question") +
+                     timelineSvg(TimelineData(run)) + textIn("p", legend, "faint");
   if (!run->moves.empty()) body += textIn("h2", "Step by step") + narrationOf(*run, scenario);
   body += dataOf(*run) + textIn("h2", verdictSentence(*run)) + verdictOn(*run);
-  if (scenario.concludes(*run)) body += textIn("p", scenario.conclusion, "question");
+  if (solved && scenario.concludes(*run)) body += textIn("p", scenario.conclusion, "question");
   body += textIn("h2", "The code") + codeOf(run->settings);
   return page(
       scenario.title.empty() ? "A run of " + code : scenario.title,
@@ -202,14 +205,16 @@ std::string runHandout(const std::shared_ptr<const Run>& run, const Scenario& sc
 
 std::string comparisonHandout(const std::shared_ptr<const Comparison>& comparison) {
   const std::vector<Run>& runs = comparison->runs;
-  Names names;
+  const Names& names = comparison->names;
   std::string heading = textIn("th", "");
   std::string body =
       textIn("p", comparison->alignment ? comparison->alignment->account() : "", "question");
-  for (const auto& timeline : timelinesOf(comparison)) {
+  for (std::size_t index = 0; const auto& timeline : timelinesOf(comparison)) {
+    const std::string& name = names.at(index++);
     const Run& run = *timeline->run;
-    heading += textIn("th", names.emplace_back(codeNameOf(run.settings)));
-    body += textIn("h2", names.back()) + timelineSvg(*timeline) + verdictOn(run);
+    heading += textIn("th", name);
+    body += textIn("h2", name) + textIn("p", summaryOf(run.settings), "faint") +
+            timelineSvg(*timeline) + verdictOn(run);
     if (!run.moves.empty())
       body += element("details", textIn("summary", "Step by step") + narrationOf(run, {}));
   }

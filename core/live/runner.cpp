@@ -2,8 +2,25 @@
 
 #include "base/side_by_side.hpp"
 #include "step/player.hpp"
+#include "workloads/cache.hpp"
 
 namespace locklab {
+
+namespace {
+
+void doubtIfUntested(Run& run) {
+  Caveats& caveats = run.caveats;
+  // Step notes nothing but the lines of the schedule and the faults that it could not play.
+  bool untested = run.mode == Mode::step && !caveats.notes.empty();
+  if (cache::endedBeforeAnyExpiry(run.settings, run.scene.factCounts)) {
+    untested = true;
+    caveats.notes.emplace_back(
+        "It ended before any request met an expired entry. Try more rounds.");
+  }
+  if (untested) caveats.doubted.set();
+}
+
+}  // namespace
 
 Run Runner::run(const Scenario& scenario, const std::stop_token& stop) {
   if (scenario.mode == Mode::step) {
@@ -23,10 +40,14 @@ Run Runner::run(const Scenario& scenario, const std::stop_token& stop) {
 std::vector<Run> Runner::runEach(const Scenario& scenario, std::span<const Variant> variants,
                                  const std::stop_token& stop) {
   const auto runOne = [&](Runner& runner, std::size_t index) {
-    Scenario own = scenario;
+    const Variant& variant = variants[index];
+    Scenario own = variant.lesson ? *variant.lesson : scenario;
     own.adapt();
-    own.settings = variants[index].appliedTo(scenario.settings);
-    return runner.run(own, stop);
+    own.settings = variant.appliedTo(own.settings);
+    if (std::exchange(own.mode, scenario.mode) != scenario.mode) own.schedule.clear();
+    Run run = runner.run(own, stop);
+    doubtIfUntested(run);
+    return run;
   };
   std::vector<Run> runs;
   if (scenario.mode == Mode::step) {

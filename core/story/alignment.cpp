@@ -10,17 +10,36 @@
 #include "code/lock.hpp"
 #include "code/workload.hpp"
 #include "story/narration.hpp"
+#include "story/wording.hpp"
 
 namespace locklab {
 namespace {
 
+bool shareWorkload(std::span<const Run> runs) {
+  return std::ranges::all_of(runs, [&](const Run& run) {
+    return run.settings.workload == runs.front().settings.workload;
+  });
+}
+
+/// Versions of a workload get through a schedule by different roads, and runs that are alike in
+/// code and settings can differ only by having different schedules.
+bool shareSchedule(std::span<const Run> runs) {
+  const auto isTwin = [&](const Run& run) {
+    return run.settings.lock->name == runs.front().settings.lock->name &&
+           summaryOf(run.settings) == summaryOf(runs.front().settings);
+  };
+  return shareWorkload(runs) && !std::ranges::all_of(runs, isTwin);
+}
+
+using Moment = std::pair<int, Instant>;
+
 /// Moves line up if they come from the same line of the schedule, at the same time.
-auto momentOfMove(const Run& run, std::size_t move) {
+Moment momentOfMove(const Run& run, std::size_t move, bool byLine) {
   constexpr int latest = std::numeric_limits<int>::max();
   const PlayedMove& played = run.moves[move];
-  const int beat = played.beat < 0 ? latest - 1 : played.beat;
-  if (played.move.kind == MoveKind::end) return std::pair(latest, Instant{});
-  return std::pair(beat, run.events[played.eventsEnd - 1].at);
+  const int beat = played.beat < 0 || !byLine ? latest - 1 : played.beat;
+  if (played.move.kind == MoveKind::end) return {latest, Instant{}};
+  return {beat, run.events[played.eventsEnd - 1].at};
 }
 
 /// Something that befalls a worker, whichever commands its lock uses.
@@ -47,16 +66,26 @@ std::map<WorkerId, std::vector<Fate>> fatesOf(const Run& run, bool sameWorkload)
   return fates;
 }
 
-/// What the move did, or what it broke.
-std::string accountOf(const Run& run, std::size_t move) {
+/// Of a worker's fates in two versions of a workload, from where they are unlike. One version may
+/// give it other work, with no request to answer, and that alone is no other outcome.
+bool differInOutcome(std::span<const Fate> one, std::span<const Fate> other) {
+  const auto breaks = [](const Fate& fate) { return fate.what.first < 0; };
+  return (!one.empty() && !other.empty()) || std::ranges::any_of(one, breaks) ||
+         std::ranges::any_of(other, breaks);
+}
+
+/// What the last of so many moves did, or what it broke.
+std::string accountOf(const Run& run, std::size_t moves, WorkerId subject) {
+  const char* unbroken = "nothing breaks there.";
+  if (moves == 0)
+    return subject == WorkerId::nobody ? unbroken : nameOf(subject) + " has not moved yet.";
+  const std::size_t move = moves - 1;
   const auto broken = run.violationsIn(run.eventsAfter(move), run.eventsAfter(move + 1));
+  if (broken.empty() && subject == WorkerId::nobody) return unbroken;
   const bool toldByNarration = broken.empty() || broken[0].invariant == InvariantId::noMisDelete;
   std::string text = toldByNarration
                          ? narrate(run, move, run.sceneAfter(run.eventsAfter(move)).judgeState)
                          : explain(run.events, broken[0]).headline;
-  if (run.moves[move].move.kind == MoveKind::end && broken.empty())
-    text = run.settings.workload->family.countsUp ? "the lock is free at the end."
-                                                  : "nothing is wrong at the end.";
   // A worker's name has no small letter in it.
   if (text.size() > 1 && text[1] >= 'a' && text[1] <= 'z')
     text.replace(0, 1, lowered(text.substr(0, 1)));
@@ -65,23 +94,62 @@ std::string accountOf(const Run& run, std::size_t move) {
 
 }  // namespace
 
-Alignment::Alignment(std::span<const Run> runs) : played_(runs.size(), {0}) {
+Names codeNamesOf(std::span<const Run> runs) {
+  Names names;
+  for (const Run& run : runs) names.push_back(codeNameOf(run.settings));
+  return names;
+}
+
+Alignment::Alignment(std::span<const Run> runs, const Names& names) : played_(runs.size(), {0}) {
   lineUp(runs);
-  findParting(runs);
+  auto difference = firstDecisiveViolation(runs);
+  if (!difference) difference = firstUnlikeFate(runs);
+  if (!difference) return;
+  parting_ = {difference->position, tell(*difference, runs, names)};
+  Names own;
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    if (const std::size_t step = movesAt(run, difference->position); step != difference->position)
+      own.push_back(fmt::format("step {} of {}", step, names.at(run)));
+  }
+  if (!own.empty()) ownSteps_ = fmt::format(" ({})", joined(own, ", "));
 }
 
 void Alignment::lineUp(std::span<const Run> runs) {
+  const bool byLine = shareSchedule(runs);
   for (;;) {
-    std::vector<std::optional<std::pair<int, Instant>>> next(runs.size());
-    std::optional<std::pair<int, Instant>> earliest;
+    std::optional<Moment> earliest;
     for (std::size_t run = 0; run < runs.size(); ++run) {
       if (played_[run].back() == runs[run].moves.size()) continue;
-      next[run] = momentOfMove(runs[run], played_[run].back());
-      if (!earliest || next[run] < earliest) earliest = next[run];
+      const Moment next = momentOfMove(runs[run], played_[run].back(), byLine);
+      earliest = std::min(next, earliest.value_or(next));
     }
     if (!earliest) return;
+    std::vector<std::size_t> left(runs.size());
     for (std::size_t run = 0; run < runs.size(); ++run) {
-      played_[run].push_back(played_[run].back() + (next[run] == earliest ? 1 : 0));
+      for (std::size_t move = played_[run].back();
+           move < runs[run].moves.size() && momentOfMove(runs[run], move, byLine) == *earliest;
+           ++move)
+        ++left[run];
+    }
+    playTogether(runs, left);
+  }
+}
+
+// The run with the most moves leads. One with moves to spare waits until the leader's move is by
+// the same worker, so that an extra command of one lock does not shift all that follows.
+void Alignment::playTogether(std::span<const Run> runs, std::vector<std::size_t> left) {
+  const auto leader = static_cast<std::size_t>(std::ranges::max_element(left) - left.begin());
+  const auto mover = [&](std::size_t run) {
+    return runs[run].moves[played_[run].back()].move.worker;
+  };
+  while (left[leader] > 0) {
+    const std::size_t room = left[leader];
+    const WorkerId leading = mover(leader);
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      const std::size_t moves =
+          left[run] == room || (left[run] > 0 && mover(run) == leading) ? 1 : 0;
+      left[run] -= moves;
+      played_[run].push_back(played_[run].back() + moves);
     }
   }
 }
@@ -91,13 +159,27 @@ std::size_t Alignment::positionOf(std::size_t run, int step) const {
          played_[run].begin();
 }
 
-void Alignment::findParting(std::span<const Run> runs) {
-  std::size_t position = length() + 1;
-  WorkerId subject = WorkerId::nobody;
-  const bool sameWorkload = std::ranges::all_of(runs, [&](const Run& run) {
-    return run.settings.workload == runs.front().settings.workload;
-  });
-  std::size_t sharedFates = 0;
+// Locks may differ in harmless ways long before, as in who waits and who gives up.
+std::optional<Alignment::Difference> Alignment::firstDecisiveViolation(
+    std::span<const Run> runs) const {
+  if (!shareWorkload(runs)) return std::nullopt;
+  InvariantSet brokenInAll = InvariantSet().set();
+  for (const Run& run : runs) brokenInAll &= violatedIn(run.statuses());
+  std::optional<Difference> first;
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    for (const Violation& violation : runs[run].violations) {
+      const Event& event = runs[run].events[violation.event];
+      if (brokenInAll[indexOf(violation.invariant)] || event.worker == WorkerId::nobody) continue;
+      const std::size_t position = positionOf(run, event.step);
+      if (!first || position < first->position) first = {position, event.worker};
+    }
+  }
+  return first;
+}
+
+std::optional<Alignment::Difference> Alignment::firstUnlikeFate(std::span<const Run> runs) const {
+  const bool sameWorkload = shareWorkload(runs);
+  Difference found{length() + 1};
   auto firstFates = fatesOf(runs.front(), sameWorkload);
   for (std::size_t run = 1; run < runs.size(); ++run) {
     auto fates = fatesOf(runs[run], sameWorkload);
@@ -105,42 +187,49 @@ void Alignment::findParting(std::span<const Run> runs) {
       const auto worker = static_cast<WorkerId>(index);
       const auto [first, other] =
           std::ranges::mismatch(firstFates[worker], fates[worker], {}, &Fate::what, &Fate::what);
-      const std::size_t earlier = position;
+      if (!sameWorkload && !differInOutcome(std::span(first, firstFates[worker].end()),
+                                            std::span(other, fates[worker].end())))
+        continue;
+      std::size_t position = found.position;
       if (first != firstFates[worker].end())
         position = std::min(position, positionOf(0, first->step));
       if (other != fates[worker].end()) position = std::min(position, positionOf(run, other->step));
-      if (position == earlier) continue;
-      subject = worker;
-      sharedFates = first - firstFates[worker].begin();
+      if (position < found.position)
+        found = {position, worker, static_cast<std::size_t>(first - firstFates[worker].begin())};
     }
   }
-  if (position > length()) return;
+  return found.position > length() ? std::nullopt : std::optional(found);
+}
 
-  // Locks whose worker does the same thing there share a clause.
+std::string Alignment::tell(const Difference& difference, std::span<const Run> runs,
+                            const Names& names) const {
+  const WorkerId subject = difference.subject;
+  // Runs whose worker does the same thing there share a clause.
   std::vector<std::pair<std::string, Names>> clauses;
   for (std::size_t run = 0; run < runs.size(); ++run) {
-    std::size_t move = movesAt(run, position);
-    while (move > 0 && runs[run].moves[move - 1].move.worker != subject) --move;
+    std::size_t move = movesAt(run, difference.position);
+    while (subject != WorkerId::nobody && move > 0 &&
+           runs[run].moves[move - 1].move.worker != subject)
+      --move;
     // Versions of a workload send different commands, so each tells of the outcome, wherever it is.
     if (const auto fates = fatesOf(runs[run], false)[subject];
-        !sameWorkload && sharedFates < fates.size()) {
-      move = fates[sharedFates].step;
+        !shareWorkload(runs) && difference.sharedFates < fates.size()) {
+      move = fates[difference.sharedFates].step;
     }
-    const std::string account =
-        move > 0 ? accountOf(runs[run], move - 1) : nameOf(subject) + " has not moved yet.";
+    const std::string account = accountOf(runs[run], move, subject);
     auto clause = std::ranges::find(clauses, account, &std::pair<std::string, Names>::first);
     if (clause == clauses.end()) clause = clauses.insert(clause, {account, {}});
-    clause->second.push_back(codeNameOf(runs[run].settings));
+    clause->second.push_back(names.at(run));
   }
   Names sentences;
-  for (const auto& [account, locks] : clauses) {
-    sentences.push_back(fmt::format("With {}, {}", listed(locks), account));
+  for (const auto& [account, those] : clauses) {
+    sentences.push_back(fmt::format("With {}, {}", listed(those), account));
   }
-  parting_ = {position, joined(sentences, " ")};
+  return joined(sentences, " ");
 }
 
 std::string Alignment::account() const {
-  return parting_ ? fmt::format("They first differ at step {}. {}", parting_->position,
+  return parting_ ? fmt::format("They first differ at step {}{}. {}", parting_->position, ownSteps_,
                                 parting_->sentence)
                   : "Every worker has the same outcome in each of these runs.";
 }

@@ -50,6 +50,22 @@ class TableMaker {
     }
   }
 
+  /// For each run, the commands that some other run never sends.
+  void addOwnCommands() {
+    std::vector<Names> sent;
+    for (const Run& run : runs_) sent.push_back(commandsOf(run));
+    Names cells;
+    for (Names own : sent) {
+      std::erase_if(own, [&](const std::string& command) {
+        return std::ranges::all_of(
+            sent, [&](const Names& other) { return std::ranges::count(other, command) > 0; });
+      });
+      cells.push_back(joined(own, ", "));
+    }
+    if (std::ranges::all_of(cells, &std::string::empty)) return;
+    rows.push_back({"commands that differ", cells, std::vector<bool>(runs_.size())});
+  }
+
   void addCount(std::string_view heading, std::int64_t Totals::* count, bool always = false) {
     if (always ||
         std::ranges::any_of(runs_, [&](const Run& run) { return run.scene.totals.*count > 0; })) {
@@ -66,6 +82,23 @@ class TableMaker {
   std::vector<TotalsRow> rows;
 
  private:
+  static Names commandsOf(const Run& run) {
+    Names names;
+    for (const Event& event : run.events) {
+      if (event.kind != EventKind::command) continue;
+      const Exchange& sent = *event.exchange();
+      std::string name = printable(sent.command.verb());
+      if (sent.command.runsScript() && !sent.label.empty())
+        name = "‹" + printable(sent.label) + "›";
+      if (sent.command.is("SET") && std::ranges::count(sent.command.words(), "NX") > 0)
+        name += " NX";
+      if (sent.label == "read" || sent.label == "write")
+        name = (sent.command.runsScript() ? "fenced " : "") + sent.label;
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    return names;
+  }
+
   static std::vector<Measure> ownMeasures(const Run& run) {
     return run.settings.workload->measure(run.settings, run.scene.factCounts);
   }
@@ -114,7 +147,10 @@ std::vector<TotalsRow> totalsTable(std::span<const Run> runs) {
   table.addCount("crashed", &Totals::crashed);
   table.addCount("retries", &Totals::retries);
   table.addCount("commands sent", &Totals::commands, true);
-  if (runs.front().mode != Mode::live) return table.rows;
+  if (runs.front().mode != Mode::live) {
+    table.addOwnCommands();
+    return table.rows;
+  }
 
   table.add(countsUp ? "writes a second" : "requests a second", [](const Run& run) {
     const double seconds = std::max(fractionalMillis(run.scene.now) / 1000, 1e-6);

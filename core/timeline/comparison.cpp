@@ -2,6 +2,13 @@
 
 namespace locklab {
 
+Comparison::Comparison(std::vector<Run> all, Names labels)
+    : runs(std::move(all)),
+      names(labels.empty() ? codeNamesOf(runs) : std::move(labels)),
+      alignment(runs.front().mode == Mode::step ? std::make_unique<Alignment>(runs, names)
+                                                : nullptr),
+      totals(totalsTable(runs)) {}
+
 std::vector<std::shared_ptr<TimelineData>> timelinesOf(
     const std::shared_ptr<const Comparison>& comparison) {
   std::vector<std::shared_ptr<TimelineData>> timelines;

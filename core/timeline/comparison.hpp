@@ -8,10 +8,8 @@ namespace locklab {
 
 /// Runs of one scenario, with all that it takes to show them side by side.
 struct Comparison {
-  explicit Comparison(std::vector<Run> all)
-      : runs(std::move(all)),
-        alignment(runs.front().mode == Mode::step ? std::make_unique<Alignment>(runs) : nullptr),
-        totals(totalsTable(runs)) {}
+  /// Without `labels`, each run goes by the name of its code.
+  explicit Comparison(std::vector<Run> all, Names labels = {});
 
   std::optional<Alignment::Parting> parting() const {
     return alignment ? alignment->parting() : std::nullopt;
@@ -22,6 +20,7 @@ struct Comparison {
   }
 
   std::vector<Run> runs;
+  Names names;
   std::unique_ptr<Alignment> alignment;  ///< None for Live runs.
   std::vector<TotalsRow> totals;
 };

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "workloads/shown/cache.hpp"
+#include "workloads/shown/refresh.hpp"
 
 namespace locklab::cache {
 
@@ -25,6 +26,12 @@ FalsePositives falsePositivesOf(const Settings& settings, const FactCounts& fact
           std::pow(1 - std::exp(-hashes * settings[keyCount] / settings[bitCount]), hashes)};
 }
 
+/// A is the timer. Its role comes after those of the readers, which are one for each id.
+std::unique_ptr<Program> timerOrReader(Worker& me) {
+  const bool isTimer = me.identity().role == me.settings().workload->idCount(me.settings());
+  return isTimer ? makeProgram<Refresher>(me) : makeProgram<NoExpiry>(me);
+}
+
 class CachedReads : public Workload {
  public:
   explicit CachedReads(const WorkloadVersion& which)
@@ -41,6 +48,10 @@ class CachedReads : public Workload {
 
   int idCount(const Settings& settings) const override {
     return settings[missingCount] > 0 ? settings[missingCount] : settings[keyCount];
+  }
+  int roleOf(const Settings& settings, WorkerId worker) const override {
+    const bool isTimer = version.make == timerOrReader && indexOf(worker) == 0;
+    return isTimer ? idCount(settings) : Workload::roleOf(settings, worker);
   }
   int idOf(const Settings& settings, int role, int round) const override {
     return Workload::idOf(settings, role, round) +
@@ -179,12 +190,21 @@ Task<> Reader::fillFilter() {
   }
 }
 
+bool endedBeforeAnyExpiry(const Settings& settings, const FactCounts& factCounts) {
+  const WorkloadFamily& family = settings.workload->family;
+  const bool expires = std::ranges::count(family.parameters, &entryLife) > 0 &&
+                       settings.workload->version.make != timerOrReader;
+  return expires && settings[cachedCount] > 0 && settings[missingCount] == 0 &&
+         factCounts[miss].count + factCounts[ageing].count == 0;
+}
+
 Workloads workloads() {
   return workloadsOf<CachedReads>({
       {"cache-plain", "a cache before a slow database; whoever misses asks it", makeProgram<Plain>},
       {"cache-lock", "rebuild under a lock, with a double check", makeProgram<Locked>, true},
       {"cache-ahead", "cache-lock, and refresh in the second half of the TTL", makeProgram<Ahead>,
        true},
+      {"cache-timer", "entries never expire, and A refreshes them on a timer", timerOrReader},
       {"cache-jitter", "TTLs from one to two times the given one", makeProgram<Jittered>},
       {"cache-warm", "load every row before the first request is served", makeProgram<WarmedUp>,
        true},

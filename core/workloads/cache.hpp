@@ -62,6 +62,9 @@ class Reader : public DatabaseClient {
   const std::string warm = key("warm");
 };
 
+/// The run began with entries in the cache, and was over before any request met the end of one.
+bool endedBeforeAnyExpiry(const Settings& settings, const FactCounts& factCounts);
+
 Workloads workloads();
 
 }  // namespace locklab::cache

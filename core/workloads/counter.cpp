@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "code/store.hpp"
+#include "workloads/skew.hpp"
 
 namespace locklab {
 
@@ -78,7 +79,12 @@ Workloads counterWorkloads() {
   return workloadsOf<Counter>(
       {{"counter", "read, work, write one more, under the lock", makeProgram<CountUp<count>>, true},
        {"counter-nested", "the same, but the work takes the lock once more",
-        makeProgram<CountUp<countNested>>, true}});
+        makeProgram<CountUp<countNested>>, true},
+       {"counter-skewed",
+        "the counter, on hosts whose clocks differ",
+        makeProgram<CountUp<count>>,
+        true,
+        {&skew}}});
 }
 
 }  // namespace locklab

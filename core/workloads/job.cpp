@@ -8,12 +8,6 @@ namespace locklab::job {
 
 namespace {
 
-/// The hosts' clocks are spread evenly over the skew.
-Millis lagOf(const Settings& settings, int host) {
-  const int gaps = std::max(1, std::min(settings.hosts, settings.workers) - 1);
-  return Millis{settings[skew]} * host / gaps;
-}
-
 class ScheduledJob : public Workload {
  public:
   explicit ScheduledJob(const WorkloadVersion& which)

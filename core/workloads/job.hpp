@@ -1,14 +1,12 @@
 #pragma once
 
 #include "code/workload.hpp"
+#include "workloads/skew.hpp"
 
 namespace locklab::job {
 
 inline constexpr Parameter period{
     "period-ms", "Period, ms", "Time from one run of the job to the next", 1, 86'400'000, 1000};
-inline constexpr Parameter skew{
-    "skew-ms", "Skew, ms", "How far the last host's clock is behind the first one's",
-    0,         86'400'000, 150};
 inline constexpr Parameter leastHold{
     "hold-ms", "Hold, ms", "The least time for which the lock is held", 0, 86'400'000, 200};
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "workloads/cache.hpp"
+#include "workloads/shown/double_delete.hpp"
 #include "workloads/shown/stale.hpp"
 
 namespace locklab::stale {
@@ -120,6 +121,11 @@ Workloads workloads() {
       {"stale-update-first", "A updates the row and then deletes the entry", byRole<UpdateFirst>},
       {"stale-queue", "the same, and C retries a failed delete from a queue",
        byRole<Queuing, Courier>},
+      {"stale-double-delete",
+       "A deletes the entry, updates the row, waits, and deletes again",
+       byRole<DoubleDelete>,
+       false,
+       {&secondDelay}},
   });
 }
 

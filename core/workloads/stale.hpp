@@ -4,6 +4,9 @@
 
 namespace locklab::stale {
 
+inline constexpr Parameter secondDelay{
+    "delay-ms", "Delay, ms", "Time from the update to the second delete", 0, 86'400'000, 200};
+
 // A row's value is its version, from 1. An amount of 0 is no entry.
 inline constexpr Fact served{"entry-served", "answers with version {n} from the cache", true};
 inline constexpr Fact absent{"entry-absent", "finds no entry in the cache"};
@@ -33,6 +36,7 @@ class RowUser : public Program {
   /// Notes a delete of the entry, if the cache answered it.
   bool deleted(const Reply& reply);
 
+  const Millis delay{parameter(secondDelay)};
   const std::string row = key("row");
   const std::string entry = key("cache");
   const std::string queue = key("queue");

@@ -9,8 +9,28 @@ inline constexpr Parameter userCount{
 
 inline constexpr Fact absent{"user-absent", "looks user {id} up and finds no row"};
 inline constexpr Fact present{"user-present", "looks user {id} up and finds a row"};
-inline constexpr Fact inserted{"user-inserted", "inserts row {n} for user {id}", true};
+inline constexpr Fact inserted{"user-inserted", "adds row {n} for user {id} to the table", true};
 inline constexpr Fact updated{"user-updated", "updates the row of user {id}", true};
+inline constexpr Fact uncommitted{"user-uncommitted",
+                                  "inserts a row for user {id}, but has not committed it"};
+
+/// Saves a user in a database transaction. Its insert waits in a set on the store's server, where
+/// no look-up sees it, until it commits. MULTI would not do: on someone's own server the release
+/// shares the connection, and would be queued too.
+class Transactional : public Program {
+ public:
+  using Program::Program;
+
+  /// Rolls back.
+  Task<> cleanUp() override;
+
+ protected:
+  Task<> insert(Here here = Here::current());
+  Task<> commit(Here here = Here::current());
+
+ private:
+  std::string pending() const { return key("uncommitted", id); }
+};
 
 Workloads workloads();
 

@@ -56,6 +56,43 @@ TEST(Cli, JsonHasTheVerdictTheInvariantsAndTheCounter) {
   EXPECT_EQ(matrix["rows"][1]["cells"]["stall"]["invariants"]["no-mis-delete"], "holds");
 }
 
+TEST(Cli, AChallengeShowsItsGoalAndKeepsItsSolutionUntilThatIsReached) {
+  const std::string unsolved = runCli({"run", "challenge-gap"}).out;
+  EXPECT_THAT(unsolved,
+              testing::AllOf(HasSubstr("Goal: Leave the lock stuck"), Not(HasSubstr("atomic")),
+                             testing::EndsWith("Verdict: goal not reached\n")));
+  EXPECT_THAT(runCli({"run", "challenge-both-look"}).out, HasSubstr("is not atomic"));
+}
+
+TEST(Cli, CompareRunsALessonBesideItsCureAndNeverLeavesItsLockOut) {
+  const auto runsOf = [](const char* lesson) {
+    return json::parse(runCli({"compare", lesson, "--json"}).out)["runs"];
+  };
+  for (const char* lesson : {"redlock-restart", "redlock-delayed-restart"}) {
+    const json runs = runsOf(lesson);
+    ASSERT_EQ(runs.size(), 2U);
+    EXPECT_EQ(runs[0]["lock"], "redlock");
+    EXPECT_EQ(runs[0]["verdict"], "violated");
+    EXPECT_EQ(runs[1]["verdict"], "holds");
+  }
+  EXPECT_EQ(runsOf("redlock-stall")[0]["lock"], "redlock");
+  EXPECT_THAT(runCli({"compare", "restart-forgets"}).out,
+              testing::ContainsRegex("restart-forgets +restart-with-aof\n"));
+  EXPECT_THAT(runCli({"compare", "ttl-mis-delete"}).out,
+              testing::ContainsRegex("commands that differ +GET, DEL +‹DEL if mine›"));
+}
+
+TEST(Cli, ACompareRunThatNeverMetTheDangerDoesNotHold) {
+  const auto verdictOf = [](const char* lesson, const char* workload) {
+    return json::parse(
+        runCli({"compare", lesson, "--workloads", workload, "--json"}).out)["verdict"];
+  };
+  EXPECT_EQ(verdictOf("race-that-remains", "stale-queue"), "inconclusive");
+  EXPECT_EQ(verdictOf("hot-key-expires", "cache-jitter"), "inconclusive");
+  EXPECT_EQ(verdictOf("hot-key-expires", "cache-ahead"), "holds");
+  EXPECT_EQ(runCli({"compare", "redlock-restart", "--locks", "ttl"}).status, 3);
+}
+
 TEST(Cli, ASeedRepeatsItsRunAndAnotherDiffers) {
   const auto seeded = [](const char* seed) {
     return runCli({"run", "--workers", "5", "--seed", seed}).out;

@@ -2,6 +2,7 @@
 #include "base/embedded.hpp"
 #include "check/check.hpp"
 #include "formats/course.hpp"
+#include "formats/cure_pair.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/setting_table.hpp"
 #include "live/runner.hpp"
@@ -54,6 +55,24 @@ TEST_P(Lesson, GivesItsVerdictAndTotals) {
   }
 }
 
+/// The invariants that the conclusion lists after these words, up to the end of the sentence.
+InvariantSet namedAfter(const Scenario& lesson, std::string_view words) {
+  const std::size_t start = lesson.conclusion.find(words);
+  if (start == std::string::npos) return {};
+  const std::string list =
+      lesson.conclusion.substr(start, lesson.conclusion.find('.', start) - start);
+  InvariantSet named;
+  for (const Invariant& rule : invariants())
+    named[indexOf(rule.id)] = list.find(rule.name) != std::string::npos;
+  return named;
+}
+
+InvariantSet breakableOf(const Scenario& lesson) {
+  return lesson.expectation.value_or(Expectation{}).breakable.value_or(expectedOf(lesson));
+}
+
+constexpr std::string_view curedWords = "Cured in this run:";
+
 TEST_P(Lesson, NamesWhatIsBrokenAndWhatItsCureMends) {
   const Scenario lesson = findScenario(GetParam());
   EXPECT_THAT(lesson.question, testing::EndsWith("?"));
@@ -62,34 +81,70 @@ TEST_P(Lesson, NamesWhatIsBrokenAndWhatItsCureMends) {
   if (lesson.cure.empty()) return;
 
   const Scenario cure = findScenario(lesson.cure);
-  // Another version of a workload sends other commands, so its schedule cannot be the same.
-  if (cure.settings.workload == lesson.settings.workload) {
+  // Another version of a workload sends other commands, so its schedule cannot be the same. Nor can
+  // it be where all else is: then the cure is what an operator does.
+  if (cure.settings.workload == lesson.settings.workload &&
+      !sameSettings(cure.settings, lesson.settings)) {
     EXPECT_EQ(linesOf(cure), linesOf(lesson));
   }
   EXPECT_EQ(cure.settings.workers, lesson.settings.workers);
   EXPECT_TRUE((expectedOf(cure) & ~expectedOf(lesson)).none());
-  const std::size_t cured = cure.conclusion.find("Cured:");
-  const std::size_t stillBroken = lowered(cure.conclusion).find("still broken");
-  ASSERT_LT(cured, stillBroken);
-  ASSERT_NE(stillBroken, std::string::npos);
-  for (const std::string& name : namesOf(expectedOf(lesson))) {
-    const bool mended = !expectedOf(cure)[indexOf(invariantNamed(name))];
-    EXPECT_THAT(mended ? cure.conclusion.substr(cured, stillBroken - cured)
-                       : cure.conclusion.substr(stillBroken),
-                HasSubstr(name));
-  }
+  EXPECT_EQ(namesOf(namedAfter(cure, curedWords)), namesOf(expectedOf(lesson) & ~expectedOf(cure)));
+  EXPECT_EQ(namesOf(namedAfter(cure, "Still broken:")), namesOf(expectedOf(cure)));
 }
 
-class SteppedLesson : public Lesson {};
+TEST_P(Lesson, IsComparedWithItsCureOnSchedulesThatFit) {
+  const Scenario lesson = findScenario(GetParam());
+  const std::vector<Variant> pair = problemAndCure(lesson);
+  if (lesson.cure.empty()) {
+    EXPECT_TRUE(pair.empty() || pair.front().lesson->cure == lesson.name);
+    return;
+  }
+  ASSERT_EQ(pair.size(), 2U);
+  EXPECT_NE(pair.front().name(), pair.back().name());
+  if (lesson.mode == Mode::live) return;
+  const auto runs = Runner(serverUnderTest(), std::nullopt).runEach(lesson, pair);
+  EXPECT_EQ(violatedNames(runs.front().statuses()), namesOf(expectedOf(lesson)));
+  EXPECT_EQ(violatedNames(runs.back().statuses()), namesOf(expectedOf(findScenario(lesson.cure))));
+  for (const locklab::Run& run : runs) EXPECT_EQ(run.notes(), Names{});
+}
+
+class SteppedLesson : public Lesson {
+ protected:
+  InvariantSet brokenBy(const Scenario& lesson, int stalls, int crashes) {
+    FaultBudget budget = lesson.budget;
+    budget.stalls = stalls;
+    budget.crashes = crashes;
+    const CheckResult result = check(labs, lesson.settings, budget);
+    EXPECT_EQ(std::ranges::count(result.statuses, Status::unknown), 0) << joined(result.notes, " ");
+    return violatedIn(result.statuses);
+  }
+
+  CheckLabs labs{serverUnderTest()};
+};
 
 TEST_P(SteppedLesson, SaysJustWhatCheckCanBreakWithinItsBudget) {
   const Scenario lesson = findScenario(GetParam());
-  CheckLabs labs(serverUnderTest());
-  const CheckResult result = check(labs, lesson.settings, lesson.budget);
-  EXPECT_EQ(
-      violatedNames(result.statuses),
-      namesOf(lesson.expectation.value_or(Expectation{}).breakable.value_or(expectedOf(lesson))));
-  EXPECT_EQ(std::ranges::count(result.statuses, Status::unknown), 0) << joined(result.notes, " ");
+  EXPECT_EQ(namesOf(brokenBy(lesson, lesson.budget.stalls, lesson.budget.crashes)),
+            namesOf(breakableOf(lesson)));
+  EXPECT_EQ(namesOf(namedAfter(lesson, "Broken:") | namedAfter(lesson, "Still broken:")),
+            namesOf(expectedOf(lesson)));
+  if (expectedOf(lesson).any() && namedAfter(lesson, curedWords).none()) return;
+
+  // A lesson that ends well must own up to all that one stall and one crash can do, and to no more.
+  EXPECT_GE(lesson.budget.stalls, 1);
+  EXPECT_GE(lesson.budget.crashes, 1);
+  InvariantSet told = expectedOf(lesson);
+  const auto expectClaim = [&](const std::string& cause, InvariantSet broken, InvariantSet known) {
+    EXPECT_EQ(namesOf(namedAfter(lesson, cause + " can still break")), namesOf(broken & ~known))
+        << cause;
+    told |= broken;
+  };
+  expectClaim("Other timing", brokenBy(lesson, 0, 0), told);
+  const InvariantSet withNeither = told;
+  expectClaim("One stall", brokenBy(lesson, 1, 0), withNeither);
+  expectClaim("One crash", brokenBy(lesson, 0, 1), withNeither);
+  expectClaim("A stall with a crash", breakableOf(lesson), told);
 }
 
 INSTANTIATE_TEST_SUITE_P(Course, SteppedLesson, testing::ValuesIn(lessonNames(Mode::step)),

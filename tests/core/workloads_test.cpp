@@ -149,6 +149,18 @@ TEST(Workloads, VersionsPartAtTheirOutcomes) {
             "buyer 3 that it is sold out.");
 }
 
+TEST(Workloads, AComparisonPassesOverDifferencesThatBreakNothing) {
+  // B gives up under one lock and waits under the other, long before C meets A's expired lock.
+  const Scenario scenario = scenarioFromText(
+      "wait-ms = 100\nlease-ms = 150\nwork-ms = 400\nschedule = ['run A through its read', 'run B "
+      "to its end', "
+      "'wait 160 ms', 'run C through its first acquire command']");
+  const std::vector<Variant> locks{{builtInLock("setnx"), scenario.settings.workload},
+                                   {builtInLock("ttl"), scenario.settings.workload}};
+  const auto runs = Runner(serverUnderTest(), std::nullopt).runEach(scenario, locks);
+  EXPECT_THAT(Alignment(runs).account(), HasSubstr("With ttl, two inside: C enters"));
+}
+
 TEST(Workloads, ASettingOrAnInvariantOfAnotherWorkloadIsRefused) {
   const auto complaint = [](const char* toml) {
     return messageOf([&] { scenarioFromText(toml); });

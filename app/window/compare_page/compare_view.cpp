@@ -9,6 +9,21 @@
 
 namespace locklab::ui {
 
+namespace {
+
+/// Why a column says "unknown", with a space before it; empty if none does.
+QString doubtsOn(const Comparison& comparison) {
+  for (std::size_t index = 0; index < comparison.runs.size(); ++index) {
+    const Run& run = comparison.runs[index];
+    if (const Names notes = run.notes(); run.verdict() == Verdict::inconclusive && !notes.empty())
+      return " " + CompareView::tr("No verdict for %1: %2")
+                       .arg(qt(comparison.names[index]), qt(notes.front()));
+  }
+  return {};
+}
+
+}  // namespace
+
 CompareView::CompareView(Workspace& workspace)
     : View(workspace),
       picker_(new VariantPicker(workspace)),
@@ -61,6 +76,8 @@ void CompareView::showScenario() {
       picker_->chosen().front().workload->family.name != scenario.settings.workload->family.name) {
     picker_->chooseForScenario();
     live_->setChecked(workspace_->scenario().mode == Mode::live);
+  } else {
+    picker_->keepOnlyCode();
   }
   invite();
 }
@@ -88,7 +105,7 @@ void CompareView::start() {
   jobs_.start([this, scenario, locks = picker_->chosen(),
                program = workspace_->program](const Jobs::Context& job) {
     const auto result = std::make_shared<const Comparison>(
-        Runner(program, std::nullopt).runEach(scenario, locks, job.stop));
+        Runner(program, std::nullopt).runEach(scenario, locks, job.stop), namesOf(locks));
     return [this, result, timelines = timelinesOf(result)] { adopt(result, timelines); };
   });
 }
@@ -104,7 +121,7 @@ void CompareView::adopt(const std::shared_ptr<const Comparison>& result,
     strip.panel->setVisible(index < timelines.size());
     strip.timeline->setData(index < timelines.size() ? timelines[index] : nullptr);
     if (index >= timelines.size()) continue;
-    headings << qt(codeNameOf(result->runs[index].settings));
+    headings << qt(result->names[index]);
     strip.name->setText(headings.back());
     if (index > 0)
       diffChoice_->addItem(QString("%1 → %2").arg(headings[headings.size() - 2], headings.back()));
@@ -146,6 +163,7 @@ void CompareView::present() {
                  {again});
     return;
   }
+  const QString doubts = doubtsOn(*result_);
   const QString aside = tr("step %1 of %2").arg(playhead_.position()).arg(playhead_.length());
   if (const auto& parting = result_->alignment->parting()) {
     const auto position = static_cast<int>(parting->position);
@@ -154,10 +172,10 @@ void CompareView::present() {
       offers.push_back(
           {"parting", tr("Go there"), [this, position] { playhead_.moveTo(position); }});
     banner_->say(Tone::question, tr("They first differ at step %1.").arg(position),
-                 qt(parting->sentence), aside, std::move(offers));
+                 qt(parting->sentence) + doubts, aside, std::move(offers));
   } else {
     banner_->say(Tone::plain, tr("Every worker has the same outcome in each."),
-                 tr("This scenario does not tell them apart. Check may."), aside);
+                 tr("This scenario does not tell them apart. Check may.") + doubts, aside);
   }
 }
 

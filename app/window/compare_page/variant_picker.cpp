@@ -1,39 +1,34 @@
 #include "compare_page/variant_picker.hpp"
 
-#include "formats/course.hpp"
+#include "base/errors.hpp"
+#include "formats/cure_pair.hpp"
 
 namespace locklab::ui {
 
 namespace {
 
-Variant contenderOf(const Scenario& scenario) {
-  return {scenario.settings.lock, scenario.settings.workload};
-}
-
 QString titleOf(const Variant& variant) {
-  const QString name = qt(codeNameOf(variant.appliedTo({})));
+  const QString name = qt(variant.name());
   const bool ownFile = variant.workload->version.usesLock && !variant.lock->isBuiltIn();
   return ownFile ? VariantPicker::tr("%1 (file)").arg(name) : name;
 }
 
-/// The code of the lesson's cure, or of the lesson that it cures, or else a neighbour.
+/// The lesson and its cure, or else its code and a neighbour.
 std::vector<Variant> naturalPair(const Scenario& scenario) {
-  const Variant own = contenderOf(scenario);
+  const Variant own = variantOf(scenario);
+  std::vector<Variant> pair;
+  try {
+    pair = problemAndCure(scenario);
+  } catch (const InputError&) {
+    pair.clear();  // Going on to a cure that cannot be read says why.
+  }
+  if (!pair.empty()) return pair;
   const std::vector<const Workload*> versions = versionsOf(*own.workload);
-  std::vector<Variant> pair{own, own};
+  pair = {own, own};
   if (own.workload->family.countsUp || versions.size() == 1) {
     pair.back().lock = builtInLock(own.lock->name == "lua-release" ? "ttl" : "lua-release");
   } else {
     pair.back().workload = versions.at(versions.front() == own.workload ? 1 : 0);
-  }
-  for (const Chapter& chapter : course()) {
-    for (const Scenario& lesson : chapter.lessons) {
-      const Variant other = contenderOf(lesson);
-      if (titleOf(other) == titleOf(own) || std::ranges::count(versions, other.workload) == 0)
-        continue;
-      if (lesson.name == scenario.cure) return {own, other};
-      if (!lesson.cure.empty() && lesson.cure == scenario.name) pair = {other, own};
-    }
   }
   return pair;
 }
@@ -71,12 +66,20 @@ void VariantPicker::chooseForScenario() {
   present();
 }
 
+void VariantPicker::keepOnlyCode() {
+  const bool sameCode =
+      std::ranges::any_of(chosen_, [](const Variant& each) { return !each.label.empty(); });
+  for (Variant& variant : chosen_) variant.lesson.reset();
+  if (sameCode) chosen_ = naturalPair(workspace_->scenario());
+  present();
+}
+
 void VariantPicker::listChoices() {
   choices_.clear();
   const auto offer = [&](const Variant& variant) {
     if (std::ranges::count(choices_, titleOf(variant), titleOf) == 0) choices_.push_back(variant);
   };
-  const Variant own = contenderOf(workspace_->scenario());
+  const Variant own = variantOf(workspace_->scenario());
   const std::vector<const Workload*> versions = versionsOf(*own.workload);
   for (const Workload* version : versions) {
     if (!own.workload->family.countsUp) offer({own.lock, version});
@@ -109,7 +112,7 @@ void VariantPicker::present() {
     for (const Variant& choice : choices_) box.addItem(titleOf(choice));
     box.setMaxVisibleItems(box.count());
     box.setCurrentText(titleOf(chosen_[index]));
-    chosen_[index] = choices_.at(box.currentIndex());
+    if (!chosen_[index].lesson) chosen_[index] = choices_.at(box.currentIndex());
   }
   add_->setEnabled(chosen_.size() < std::min<std::size_t>(most, choices_.size()));
   drop_->setEnabled(chosen_.size() > least);

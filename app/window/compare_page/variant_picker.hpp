@@ -21,6 +21,8 @@ class VariantPicker : public QWidget {
   const std::vector<Variant>& chosen() const { return chosen_; }
   /// Picks the pair that the workspace's scenario suggests.
   void chooseForScenario();
+  /// Once a setting has changed, every run must get it, so none may bring a lesson of its own.
+  void keepOnlyCode();
 
  signals:
   void changed();

@@ -18,11 +18,15 @@ inline Explanation explainOneRow(const EventLog& log, const Violation& violation
   const auto& note = event.as<Note>();
   const std::string who = nameOf(event.worker);
   const std::size_t other = evidence.noteOn(users::inserted, note.id);
+  // In a transaction a row counts from its commit, which is the step that is cited.
+  const bool commits = evidence.noteBy(users::uncommitted, event.worker) != violation.event;
+  const char* verb = commits ? "committed" : "inserted";
   return evidence.conclude(
       fmt::format("Duplicate: user {} has {} rows.", note.id, note.amount),
-      fmt::format("{} found no row for user {} {} and inserted one {}, but {} had inserted one {}.",
-                  who, note.id, evidence.at(evidence.noteBy(users::absent, event.worker)),
-                  evidence.at(violation.event), nameOf(log[other].worker), evidence.at(other)));
+      fmt::format("{} found no row for user {} {} and {} one {}, but {} had {} one {}.", who,
+                  note.id, evidence.at(evidence.noteBy(users::absent, event.worker)), verb,
+                  evidence.at(violation.event), nameOf(log[other].worker), verb,
+                  evidence.at(other)));
 }
 
 inline constexpr Invariant oneRow{.name = "one-row-a-user",

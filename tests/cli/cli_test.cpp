@@ -177,7 +177,7 @@ TEST(Cli, AServerKilledMidRunGetsOneMessageAndStatusThree) {
         awaitBusyServers(lab.pid(), arguments == longStep ? 3 : socketsOfEightWorkers);
     kill(servers.at(0), SIGKILL);
     const Finished result = lab.finish();
-    expectOneMessage(result, 3, "Redis at 127.0.0.1");
+    expectOneMessage(result, 3, "lost the connection to Redis");
     EXPECT_EQ(json::parse(result.out)["verdict"], "inconclusive");
     EXPECT_FALSE(isRunning(servers.at(1)));
   }

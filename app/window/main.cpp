@@ -9,6 +9,7 @@
 
 #include "base/embedded.hpp"
 #include "formats/course.hpp"
+#include "shell/dialogs.hpp"
 #include "shell/main_window.hpp"
 #include "shell/screenshot.hpp"
 
@@ -65,7 +66,14 @@ int runWindow(MainWindow& window, const QString& file, std::optional<Page> page)
   // A window as large as the screen has no room left for its title bar.
   const bool fillsScreen = window.height() >= window.screen()->availableSize().height();
   fillsScreen ? window.showMaximized() : window.show();
-  return QApplication::exec();
+  if (window.unsavedWork().takeFromLastLaunch()) {
+    showMessage(&window, Main::tr("Lock Lab was stopped while it had unsaved work."),
+                Main::tr("The work was kept: see File → Bring back unsaved work."));
+  }
+  const int status = QApplication::exec();
+  // Closing the window asks about unsaved work, but a signal cannot.
+  window.unsavedWork().keepForNextLaunch();
+  return status;
 }
 
 int runProgram(int argc, char** argv) {
@@ -89,7 +97,9 @@ int runProgram(int argc, char** argv) {
       throw LabError("there is no display to open the window on; locklab-cli needs none");
     }
   }
-  const QApplication application(argc, argv);
+  StopSignals stopSignals;
+  QApplication application(argc, argv);
+  stopSignals.listen(application);
   QApplication::setOrganizationName("locklab");
   QApplication::setApplicationName("locklab");
   QApplication::setApplicationVersion(LOCKLAB_VERSION);
@@ -109,8 +119,10 @@ int runProgram(int argc, char** argv) {
   if (parser.isSet("dark") || (!unseen && QSettings().value("dark").toBool())) look.setDark(true);
   const QString file = parser.positionalArguments().value(0);
   if (unseen) {
-    saveScreenshot(window, {file.isEmpty() ? qt(openingLesson()) : file, page, parser.value("at"),
-                            parser.value("screenshot")});
+    saveScreenshot(window,
+                   {file.isEmpty() ? qt(openingLesson()) : file, page, parser.value("at"),
+                    parser.value("screenshot")},
+                   stopSignals);
     return 0;
   }
   if (const double scale = QSettings().value("scale", 1).toDouble();

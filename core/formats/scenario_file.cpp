@@ -129,10 +129,50 @@ Challenge readChallenge(const TomlReader& file, const toml::table& table,
   return challenge;
 }
 
+/// In the order of Unreviewed::Part.
+Names reviewPartNames() {
+  return {"title", "question", "conclusion", "cure", "goal", "say"};
+}
+
+Unreviewed readUnreviewed(const TomlReader& file, const toml::table& table, std::int64_t lines) {
+  file.allowOnly(table, {"part", "text", "about", "line"});
+  if (!table.contains("part") || !table.contains("text"))
+    file.refuse(table, "a review needs a part and a text");
+  Unreviewed words;
+  file.withText(table, "part", [&](const auto& name) {
+    words.part = static_cast<Unreviewed::Part>(choose("part", name, reviewPartNames()));
+  });
+  file.withText(table, "text", [&](const auto& text) { words.text = prose(text); });
+  file.withText(table, "about", [&](const auto& text) { words.about = prose(text); });
+  if (words.part == Unreviewed::Part::goal)
+    file.at(table, [&] { return invariantNamed(words.about); });
+  if (const toml::node* node = table.get("line")) {
+    // The schedule may have been shortened by hand since.
+    const std::int64_t line = file.integer(*node, "line");
+    words.beat = line >= 1 && line <= lines ? static_cast<int>(line) - 1 : -1;
+  }
+  return words;
+}
+
 std::string tomlString(const std::string& text) {
   std::ostringstream out;
   out << toml::value(text);
   return out.str();
+}
+
+std::string reviewText(std::span<const Unreviewed> review) {
+  if (review.empty()) return {};
+  std::string text =
+      "\n# These words were written for another run, and are not shown. Move those that are still\n"
+      "# true back to their place, or tick them when you save in the window.";
+  for (const Unreviewed& words : review) {
+    text += fmt::format("\n[[review]]\npart = \"{}\"\ntext = {}\n",
+                        reviewPartNames().at(static_cast<std::size_t>(words.part)),
+                        tomlString(words.text));
+    if (!words.about.empty()) text += fmt::format("about = {}\n", tomlString(words.about));
+    if (words.beat >= 0) text += fmt::format("line = {}\n", words.beat + 1);
+  }
+  return text;
 }
 
 }  // namespace
@@ -144,8 +184,9 @@ Scenario parseScenario(std::string_view text, const std::filesystem::path& path)
     file.refuse(*acquire, "this is a lock file, not a scenario: give it with --lock");
   }
   if (root.empty()) throw FileError(path.string(), 1, "the file has nothing in it");
-  Names keys{"version",   "title", "question", "conclusion", "cure",   "mode",      "lock",
-             "lock-text", "seed",  "faults",   "schedule",   "expect", "challenge", "workload"};
+  Names keys{"version",  "title",  "question",  "conclusion", "cure",
+             "mode",     "lock",   "lock-text", "seed",       "faults",
+             "schedule", "expect", "challenge", "workload",   "review"};
   for (const NumberSetting& setting : numberSettings()) keys.emplace_back(setting.name);
   for (const ChoiceSetting& setting : choiceSettings()) keys.emplace_back(setting.name);
   file.allowOnly(root, keys);
@@ -168,6 +209,12 @@ Scenario parseScenario(std::string_view text, const std::filesystem::path& path)
   if (const toml::node* challenge = root.get("challenge")) {
     scenario.challenge =
         readChallenge(file, file.table(*challenge, "challenge"), scenario.settings);
+  }
+  if (const toml::node* review = root.get("review")) {
+    for (const toml::node& words : file.list(*review, "review")) {
+      scenario.review.push_back(
+          readUnreviewed(file, file.table(words, "review"), std::ssize(scenario.schedule)));
+    }
   }
   return scenario;
 }
@@ -213,25 +260,33 @@ std::string scenarioText(const Scenario& scenario) {
     for (const auto& [name, total] : expectation->totals)
       text += fmt::format("{} = {}\n", name, total);
   }
-  return text;
+  return text + reviewText(scenario.review);
 }
 
 Scenario scenarioOf(const Run& run, const Scenario& source) {
-  Scenario scenario{.name = source.name,
-                    .title = source.title,
-                    .mode = run.mode,
-                    .settings = run.settings,
-                    .budget = source.budget};
-  if (run.mode == Mode::live) {
-    scenario.seed = source.seed;
-    return scenario;
-  }
+  Scenario scenario = source;
+  scenario.mode = run.mode;
   // The faults that struck are among the moves, and must not strike a second time.
-  scenario.settings = withoutFaults(run.settings);
-  for (std::size_t index = 0; index < run.moves.size(); ++index) {
-    scenario.schedule.push_back(Directive::of(run.moves[index].move));
-    scenario.schedule.back().say = source.sayAt(run, index);
+  scenario.settings = run.mode == Mode::live ? run.settings : withoutFaults(run.settings);
+  if (run.mode == Mode::step) scenario.seed.reset();
+
+  std::vector<Directive> moves;
+  std::map<int, int> lastMoveOf;
+  for (const PlayedMove& played : run.moves) {
+    if (played.beat >= 0) lastMoveOf[played.beat] = static_cast<int>(moves.size());
+    moves.push_back(Directive::of(played.move));
   }
+  for (const auto& [beat, move] : lastMoveOf) {
+    if (beat < std::ssize(scenario.schedule))
+      moves[move].say = std::exchange(scenario.schedule[beat].say, {});
+  }
+  std::string title = std::exchange(scenario.title, {});
+  scenario.adapt();
+  scenario.adapted = false;
+  scenario.title = std::move(title);
+  scenario.schedule = std::move(moves);
+  for (Unreviewed& words : scenario.review)
+    words.beat = lastMoveOf.contains(words.beat) ? lastMoveOf[words.beat] : -1;
   return scenario;
 }
 

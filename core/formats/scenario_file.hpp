@@ -13,7 +13,7 @@ Scenario parseScenario(std::string_view text, const std::filesystem::path& path)
 std::string scenarioText(const Scenario& scenario);
 
 /// A scenario whose schedule is the moves of a run, with the narration of those that `source`
-/// chose.
+/// chose. The rest of what `source` says, but for its title, is kept for review.
 Scenario scenarioOf(const Run& run, const Scenario& source);
 
 /// The totals that an [expect] table may name.

@@ -61,8 +61,8 @@ nlohmann::ordered_json settingsJson(const Settings& settings);
 
 bool sameSettings(const Settings& one, const Settings& other);
 
-/// Changes the settings, and drops what the scenario's author wrote if they really differ, which
-/// it returns.
+/// Changes the settings, and puts what the scenario's author wrote under review if they really
+/// differ, which it returns.
 bool resettle(Scenario& scenario, const Settings& settings);
 
 }  // namespace locklab

@@ -23,6 +23,18 @@ struct Challenge {
   InvariantId target = InvariantId::mutualExclusion;
 };
 
+/// Words that were written for another run, and so may no longer be true. They are saved with the
+/// lesson, and are not shown until their author confirms them.
+struct Unreviewed {
+  enum class Part : std::uint8_t { title, question, conclusion, cure, goal, say };
+
+  Part part = Part::say;
+  std::string text;
+  /// The line that a say was written for, or the invariant that a goal is to break.
+  std::string about;
+  int beat = -1;  ///< A say's line in the present schedule; -1 if that line is gone.
+};
+
 struct Scenario {
   std::string name;
   std::string title;
@@ -36,6 +48,7 @@ struct Scenario {
   std::vector<Directive> schedule;
   std::optional<Challenge> challenge;
   std::optional<Expectation> expectation;
+  std::vector<Unreviewed> review;
   std::filesystem::path folder;  ///< Where the files that it names are.
   /// Played on other settings than it was written for, so a line may not fit and is then skipped.
   bool adapted = false;
@@ -53,16 +66,11 @@ struct Scenario {
   }
 
   /// Call before changing a setting: what the author wrote of the run may no longer be true.
-  void adapt() {
-    adapted = true;
-    question.clear();
-    conclusion.clear();
-    cure.clear();
-    title.clear();
-    expectation.reset();
-    challenge.reset();
-    for (Directive& directive : schedule) directive.say.clear();
-  }
+  void adapt();
+  /// Call before replacing the schedule. Its narration is kept for review.
+  void dropSchedule();
+  /// Puts words that were under review back in their place. False if they have none any more.
+  bool confirm(const Unreviewed& words);
 };
 
 }  // namespace locklab

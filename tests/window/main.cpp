@@ -8,6 +8,8 @@ int main(int argc, char** argv) {
   // No display is needed, and the user's own settings are neither read nor changed.
   const locklab::test::ScratchFolder settings;
   qputenv("XDG_CONFIG_HOME", settings.path().c_str());
+  // Without this, Qt makes a folder of its own among the temporary files.
+  qputenv("XDG_RUNTIME_DIR", settings.path().c_str());
   qputenv("QT_QPA_PLATFORM", "offscreen");
   testing::InitGoogleTest(&argc, argv);
   const QApplication application(argc, argv);

@@ -1,3 +1,4 @@
+#include <QCheckBox>
 #include <QMessageBox>
 #include <QSvgRenderer>
 #include "timeline/folding.hpp"
@@ -10,7 +11,9 @@ TEST_F(Window, WhatWasSteppedByHandIsSavedAsALessonAndOpensAgain) {
   const ScratchFolder folder;
   clickEach({"cardC>step", "cardC>crash"});
   press(Qt::Key_S, Qt::ControlModifier);
-  QTest::keyClicks(awaitDialog<QDialog>().findChildren<QLineEdit*>().at(1), "<b>Who & why?</b>");
+  awaitDialog<QDialog>();
+  type("review0", "<b>Who & why?</b>");
+  find<QCheckBox>("stillTrue0").setChecked(true);
   answerDialog(QDialogButtonBox::Ok);
   answerFileDialog(folder.file("mine"));
   openLesson("no-lock");
@@ -84,40 +87,6 @@ TEST_F(Window, ExportsARunAComparisonAndTheMatrix) {
               HasSubstr("ttl and lua-release, side by side"));
   click("matrixPage");
   EXPECT_THAT(exported("exportHandout", "all.html"), HasSubstr("What breaks each lock"));
-}
-
-TEST_F(Window, ClosingWithMovesMadeByHandAsksFirst) {
-  const ScratchFolder folder;
-  const auto answer = [&](QMessageBox::StandardButton button) {
-    QTest::mouseClick(awaitDialog<QMessageBox>().button(button), Qt::LeftButton);
-  };
-  click("cardC>step");
-  click("checkPage");
-  EXPECT_FALSE(window->close());
-  answer(QMessageBox::Cancel);
-  EXPECT_EQ(text("cardC>state"), "believes it holds the lock");
-  EXPECT_FALSE(window->close());
-  answer(QMessageBox::Save);
-  answerDialog(QDialogButtonBox::Ok);
-  auto* name = awaitDialog<QFileDialog>().findChild<QLineEdit*>("fileNameEdit");
-  name->setText(ui::qt(folder.file("mine.toml")));
-  QTest::keyClick(name, Qt::Key_Return);
-  await([&] { return !window->isVisible(); });
-  EXPECT_THAT(readFile(folder.file("mine.toml"), mebibyte), HasSubstr("step C"));
-}
-
-TEST_F(Window, MovesMadeByHandComeBackAfterAnotherLesson) {
-  clickEach({"cardC>step", "cardA>step"});
-  const std::vector<Move> made = window->view().finishedRun()->schedule();
-  openLesson("ten-threads-wait");
-  openLesson("no-lock");
-  trigger("reopenMoves");
-  settle();
-  // As in a saved lesson, the workers take turns after them.
-  std::vector<Move> first = window->view().finishedRun()->schedule();
-  first.resize(2);
-  EXPECT_EQ(first, made);
-  EXPECT_FALSE(window->close());
 }
 
 TEST_F(Window, OpeningAndStoppingLeavesNoThreadDescriptorOrProcessBehind) {

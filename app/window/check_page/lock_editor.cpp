@@ -51,11 +51,10 @@ LockEditor::LockEditor(const Look& look) : look_(&look) {
 void LockEditor::load(const QString& text) {
   QTextCursor whole(text_->document());
   whole.select(QTextCursor::Document);
-  const bool hadChanges = isModified();
+  if (isModified()) emit setAside(this->text());
   whole.insertText(text);
   text_->moveCursor(QTextCursor::Start);
-  // Unsaved work now lies in the undo history, and closing should still ask.
-  text_->document()->setModified(hadChanges);
+  setSaved();
   lock();
 }
 

@@ -24,13 +24,15 @@ class LockEditor : public QWidget {
   void markBlamedLine(const QString& message);
 
   QString text() const { return text_->toPlainText(); }
-  /// Undo brings the old text back.
+  /// Text that was not saved is handed over through `setAside`.
   void load(const QString& text);
   bool isModified() const { return text_->document()->isModified(); }
+  void setModified() { text_->document()->setModified(true); }
   void setSaved() { text_->document()->setModified(false); }
 
  signals:
   void edited();
+  void setAside(const QString& text);
   void openRequested();
   void saveRequested();
 

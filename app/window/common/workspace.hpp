@@ -18,7 +18,7 @@ class Workspace : public QObject {
 
   const Scenario& scenario() const { return scenario_; }
   void setScenario(Scenario scenario);
-  /// Keeps the scenario, but not its narration if the settings differ. Throws InputError.
+  /// If the settings differ, the scenario's words go under review. Throws InputError.
   /// `origin` is a view that has the new settings already.
   void changeSettings(const Scenario& edited, const QObject* origin = nullptr);
 

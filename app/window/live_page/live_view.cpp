@@ -120,7 +120,7 @@ Scenario LiveView::scenarioToSave() const {
   resettle(scenario, form_->edited(scenario).settings);
   if (scenario.mode != Mode::live) scenario.adapt();
   scenario.mode = Mode::live;
-  scenario.schedule.clear();
+  scenario.dropSchedule();
   return scenario;
 }
 

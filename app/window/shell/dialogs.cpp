@@ -3,12 +3,12 @@
 #include <QCoreApplication>
 #include <QDialogButtonBox>
 #include <QFileDialog>
-#include <QFormLayout>
 #include <QMessageBox>
 #include <QTimer>
 
 #include "common/banner.hpp"
 #include "common/settings_form.hpp"
+#include "shell/lesson_form.hpp"
 
 namespace locklab::ui {
 namespace {
@@ -31,7 +31,7 @@ void openForm(QWidget* parent, const QString& title, QLayout* fields,
   QLabel* complaint = makeParagraph("");
   complaint->setObjectName("complaint");
   setTone(complaint, Tone::bad);
-  holding(dialog, column({fields, {complaint, 1}, buttons}), 14, 14);
+  holding(dialog, column({{fields, 1}, complaint, buttons}), 14, 14);
   dialog->setMinimumWidth(parent->fontMetrics().averageCharWidth() * 80);
   QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
   QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [=] {
@@ -71,28 +71,17 @@ void editSettings(QWidget* parent, Workspace& workspace) {
   form->load(workspace.scenario());
   QLabel* note = makeParagraph(
       "faint", Dialogs::tr("The schedule is kept. The narration then comes from the events, as the "
-                           "lesson's own words may no longer be true."));
+                           "lesson's own words may no longer be true. They are kept for you to "
+                           "review when you save."));
   openForm(parent, Dialogs::tr("Settings"), column({form, note}),
            [form, &workspace] { workspace.changeSettings(form->edited(workspace.scenario())); });
 }
 
 void describeLesson(QWidget* parent, const Scenario& draft,
                     const std::function<void(Scenario)>& accepted) {
-  auto* fields = new QFormLayout;
-  const auto addField = [&](const QString& label, const std::string& text) {
-    auto* field = new QLineEdit(qt(text));
-    fields->addRow(label, field);
-    return field;
-  };
-  const QLineEdit* title = addField(Dialogs::tr("Title"), draft.title);
-  const QLineEdit* question = addField(Dialogs::tr("Opening question"), draft.question);
-  const QLineEdit* conclusion = addField(Dialogs::tr("What to conclude"), draft.conclusion);
-  openForm(parent, Dialogs::tr("Save as a lesson"), fields, [=] {
-    Scenario lesson = draft;
-    lesson.title = title->text().toStdString();
-    lesson.question = question->text().toStdString();
-    lesson.conclusion = conclusion->text().toStdString();
-    QTimer::singleShot(0, parent, [accepted, lesson] { accepted(lesson); });
+  auto* form = new LessonForm(draft);
+  openForm(parent, Dialogs::tr("Save as a lesson"), column({form}), [=] {
+    QTimer::singleShot(0, parent, [accepted, lesson = form->lesson()] { accepted(lesson); });
   });
 }
 

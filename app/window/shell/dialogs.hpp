@@ -11,7 +11,7 @@ void showMessage(QWidget* parent, const QString& headline, const QString& text);
 
 void editSettings(QWidget* parent, Workspace& workspace);
 
-/// Asks for the title, the question and the conclusion of a lesson that is to be saved.
+/// Asks for the words of a lesson that is to be saved.
 void describeLesson(QWidget* parent, const Scenario& draft,
                     const std::function<void(Scenario)>& accepted);
 

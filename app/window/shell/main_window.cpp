@@ -39,6 +39,7 @@ MainWindow::MainWindow(const ServerProgram& program)
       step_(new StepView(workspace_)),
       live_(new LiveView(workspace_)),
       ownLock_(new CheckView(workspace_, CheckView::Source::editor)),
+      unsaved_(*step_, *ownLock_->editor()),
       views_{step_,
              live_,
              new CompareView(workspace_),
@@ -67,6 +68,7 @@ MainWindow::MainWindow(const ServerProgram& program)
   connect(&workspace_, &Workspace::liveRequested, this, [this] { showPage(Page::live); });
   connect(sidebar_, &Sidebar::lessonChosen, this,
           [this](const QString& name) { openLesson(name); });
+  connect(&unsaved_, &UnsavedWork::chosen, this, &MainWindow::bringBack);
   connect(&files_, &Files::scenarioOpened, this, &MainWindow::openScenario);
   connect(&files_, &Files::runOpened, this,
           [this](const std::shared_ptr<Run>& run, const QString& title) {
@@ -193,45 +195,47 @@ void MainWindow::askToOpen() {
                    [this](const QString& path) { files_.open(path); });
 }
 
-void MainWindow::reopenUnsavedMoves() {
-  const std::optional<Scenario>& moves = step_->setAside();
-  if (!moves) {
-    showMessage(this, tr("There are no unsaved moves to bring back."),
-                tr("Moves made by hand in Step are set aside when another scenario opens."));
+void MainWindow::bringBack(const UnsavedWork::Item& item) {
+  if (item.isLock) {
+    unsaved_.forget(item);
+    ownLock_->openLock(item.text);
+    ownLock_->editor()->setModified();
+    showPage(Page::editor);
     return;
   }
-  showPage(Page::step);
-  openScenario(*moves);
-  step_->setModified();
+  try {
+    Scenario lesson = item.lesson();
+    showPage(Page::step);
+    openScenario(std::move(lesson));
+    unsaved_.forget(item);
+    step_->setBroughtBack();
+  } catch (const InputError& error) {
+    emit files_.failed(tr("Those moves could not be opened."), qt(error.what()));
+  }
 }
 
-void MainWindow::saveLock(const std::function<void()>& saved) {
-  LockEditor* editor = ownLock_->editor();
-  const QString text = editor->text();
-  files_.saveAs(
-      tr("Lock files (*.toml)"), "my-lock.toml", [text] { return text.toStdString(); },
-      [editor, text, saved] {
-        if (editor->text() == text) editor->setSaved();
-        if (saved) saved();
-      });
+void MainWindow::saveLock() {
+  saveUnsaved(*this, {.isLock = true, .text = ownLock_->editor()->text()}, {});
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  const bool lock = ownLock_->editor()->isModified();
-  if (!lock && !step_->isModified()) return;
+  const std::vector<UnsavedWork::Item> items = unsaved_.all();
+  if (items.empty()) return;
   event->ignore();
-  showPage(lock ? Page::editor : Page::step);
-  auto* box =
-      new QMessageBox(QMessageBox::NoIcon, tr("Lock Lab"),
-                      lock ? tr("Your lock has changes that are not saved.")
-                           : tr("The moves that you made by hand are not saved as a lesson."),
-                      QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+  QStringList lines{tr("This work is not saved:")};
+  constexpr int mostListed = 10;
+  for (const auto& item : items | std::views::reverse | std::views::take(mostListed))
+    lines << "•  " + item.caption;
+  if (items.size() > mostListed) lines << tr("and %1 more").arg(items.size() - mostListed);
+  if (items.size() > 1) lines << tr("Save takes them one at a time. Discard gives up all of them.");
+  auto* box = new QMessageBox(QMessageBox::NoIcon, tr("Lock Lab"), lines.join('\n'),
+                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+  box->setTextFormat(Qt::PlainText);
   box->setAttribute(Qt::WA_DeleteOnClose);
-  connect(box, &QMessageBox::finished, this, [this, lock](int answer) {
-    const auto closeAgain = [this] { close(); };
-    if (answer == QMessageBox::Save) lock ? saveLock(closeAgain) : saveLesson(*this, closeAgain);
+  connect(box, &QMessageBox::finished, this, [this, newest = items.back()](int answer) {
+    if (answer == QMessageBox::Save) saveUnsaved(*this, newest, [this] { close(); });
     if (answer != QMessageBox::Discard) return;
-    lock ? ownLock_->editor()->setSaved() : step_->setSaved();
+    unsaved_.giveUpAll();
     close();
   });
   box->open();

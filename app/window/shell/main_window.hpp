@@ -8,7 +8,7 @@
 #include "live_page/live_view.hpp"
 #include "shell/files.hpp"
 #include "shell/sidebar.hpp"
-#include "step_page/step_view.hpp"
+#include "shell/unsaved_work.hpp"
 
 namespace locklab::ui {
 
@@ -34,14 +34,14 @@ class MainWindow : public QMainWindow {
   View& view() const { return *views_.at(pages_->currentIndex()); }
   bool isBusy() const { return files_.isBusy() || view().isBusy(); }
   Workspace& workspace() { return workspace_; }
+  UnsavedWork& unsavedWork() { return unsaved_; }
   Files& files() { return files_; }
   StepView& stepView() const { return *step_; }
   LiveView& liveView() const { return *live_; }
   Sidebar& sidebar() const { return *sidebar_; }
 
   void askToOpen();
-  void reopenUnsavedMoves();
-  void saveLock(const std::function<void()>& saved = {});
+  void saveLock();
 
  protected:
   void closeEvent(QCloseEvent* event) override;
@@ -55,6 +55,7 @@ class MainWindow : public QMainWindow {
   /// own.
   void prepareFor(const Run& run, const QString& title);
   void noteScenario(const QObject* origin);
+  void bringBack(const UnsavedWork::Item& item);
   void applyLook();
   void fitToWidth();
 
@@ -64,6 +65,7 @@ class MainWindow : public QMainWindow {
   StepView* step_;
   LiveView* live_;
   CheckView* ownLock_;
+  UnsavedWork unsaved_;
   std::vector<View*> views_;
   std::vector<bool> current_;  ///< Whether each view has seen the workspace's scenario.
   bool switching_ = false;

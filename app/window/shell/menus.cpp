@@ -28,8 +28,10 @@ void addFileMenu(MainWindow& window) {
   recent->setObjectName("recent");
   QObject::connect(recent, &QMenu::aboutToShow, recent,
                    [&window, recent] { window.files().fillRecentMenu(*recent); });
-  addCommand(menu, "reopenMoves", Menus::tr("&Bring back unsaved moves"), {},
-             [&] { window.reopenUnsavedMoves(); });
+  QMenu* unsaved = menu->addMenu(Menus::tr("&Bring back unsaved work"));
+  unsaved->setObjectName("unsaved");
+  QObject::connect(unsaved, &QMenu::aboutToShow, unsaved,
+                   [&window, unsaved] { window.unsavedWork().fillMenu(*unsaved); });
   menu->addSeparator();
   addCommand(menu, "save", Menus::tr("&Save the lesson or lock…"), {QKeySequence::Save},
              [&] { window.page() == Page::editor ? window.saveLock() : saveLesson(window); });

@@ -34,9 +34,18 @@ void saveRun(MainWindow& window, const QString& filter, const char* ending,
                         [run, textOf] { return textOf(*run); });
 }
 
+void describeAndSave(MainWindow& window, const Scenario& draft,
+                     const std::function<void()>& saved) {
+  describeLesson(&window, draft, [&window, saved](const Scenario& lesson) {
+    window.files().saveAs(
+        Saving::tr("Lessons (*.toml)"), qt(lesson.name.empty() ? "lesson" : lesson.name) + ".toml",
+        [lesson] { return scenarioText(lesson); }, saved);
+  });
+}
+
 }  // namespace
 
-void saveLesson(MainWindow& window, const std::function<void()>& saved) {
+void saveLesson(MainWindow& window) {
   Scenario draft = window.workspace().scenario();
   try {
     if (window.page() == Page::step) draft = window.stepView().scenarioToSave();
@@ -51,17 +60,27 @@ void saveLesson(MainWindow& window, const std::function<void()>& saved) {
                 Saving::tr("The settings have changed, and Step fits the schedule to them."));
     return;
   }
-  const auto afterwards = [&window, saved,
-                           shown = window.page() == Page::step ? window.stepView().finishedRun()
-                                                               : nullptr] {
-    if (shown == window.stepView().finishedRun()) window.stepView().setSaved();
+  const auto shown = window.page() == Page::step ? window.stepView().finishedRun() : nullptr;
+  describeAndSave(window, draft, [&window, shown] { window.stepView().setSaved(shown); });
+}
+
+void saveUnsaved(MainWindow& window, const UnsavedWork::Item& item,
+                 const std::function<void()>& saved) {
+  const auto afterwards = [&window, item, saved] {
+    window.unsavedWork().forget(item);
     if (saved) saved();
   };
-  describeLesson(&window, draft, [&window, afterwards](const Scenario& lesson) {
+  if (item.isLock) {
     window.files().saveAs(
-        Saving::tr("Lessons (*.toml)"), suggestedName(window, ".toml"),
-        [lesson] { return scenarioText(lesson); }, afterwards);
-  });
+        Saving::tr("Lock files (*.toml)"), "my-lock.toml",
+        [text = item.text.toStdString()] { return text; }, afterwards);
+    return;
+  }
+  try {
+    describeAndSave(window, item.lesson(), afterwards);
+  } catch (const InputError& error) {
+    showMessage(&window, Saving::tr("That could not be saved."), asSentence(qt(error.what())));
+  }
 }
 
 void saveTrace(MainWindow& window) {

@@ -7,7 +7,9 @@ namespace locklab::ui {
 
 // What the File menu writes. Each asks for a name, or says why there is nothing to write.
 
-void saveLesson(MainWindow& window, const std::function<void()>& saved = {});
+void saveLesson(MainWindow& window);
+void saveUnsaved(MainWindow& window, const UnsavedWork::Item& item,
+                 const std::function<void()>& saved);
 void saveTrace(MainWindow& window);
 void exportHandout(MainWindow& window);
 void exportMermaid(MainWindow& window);

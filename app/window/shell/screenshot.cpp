@@ -7,26 +7,28 @@
 namespace locklab::ui {
 namespace {
 
-void settle(const MainWindow& window) {
-  while (window.isBusy()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+void settle(const MainWindow& window, const StopSignals& stop) {
+  while (window.isBusy() && !stop.received())
+    QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  if (stop.received()) throw LabError("it was stopped");
   // Layouts take a few rounds to settle, each level asking the one above it.
   for (int round = 0; round < 5; ++round) QApplication::processEvents();
 }
 
 }  // namespace
 
-void saveScreenshot(MainWindow& window, const Screenshot& wanted) {
+void saveScreenshot(MainWindow& window, const Screenshot& wanted, const StopSignals& stop) {
   QString failure;
   const QObject listener;
   QObject::connect(&window.files(), &Files::failed, &listener,
                    [&](const QString&, const QString& why) { failure = why; });
   window.files().open(wanted.subject);
-  settle(window);
+  settle(window, stop);
   if (!failure.isEmpty()) throw InputError(failure.toStdString());
   window.show();
   if (wanted.page) window.showPage(*wanted.page);
   if (!window.isBusy() && !window.view().finishedRun()) window.view().start();
-  settle(window);
+  settle(window, stop);
   if (const QString why = window.view().failure(); !why.isEmpty())
     throw LabError(why.toStdString());
 
@@ -40,7 +42,7 @@ void saveScreenshot(MainWindow& window, const Screenshot& wanted) {
     playhead->moveTo(static_cast<int>(*step));
   }
   if (QWidget* focused = window.focusWidget()) focused->clearFocus();
-  settle(window);
+  settle(window, stop);
   QBuffer bytes;
   if (!window.grab().save(&bytes, QFileInfo(wanted.path).suffix().toLatin1().constData())) {
     throw InputError("the screenshot's name must end in a picture format, such as .png");

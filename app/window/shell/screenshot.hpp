@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shell/main_window.hpp"
+#include "shell/stop_signals.hpp"
 
 namespace locklab::ui {
 
@@ -13,6 +14,6 @@ struct Screenshot {
 
 /// Opens the subject, runs whatever its page runs, and saves the real window as a picture.
 /// Throws InputError, or LabError if the page has nothing but a failure to show.
-void saveScreenshot(MainWindow& window, const Screenshot& wanted);
+void saveScreenshot(MainWindow& window, const Screenshot& wanted, const StopSignals& stop);
 
 }  // namespace locklab::ui

@@ -56,7 +56,11 @@ void Branches::open(std::shared_ptr<const Run> run) {
   emit changed(0);
 }
 
-void Branches::act(int position, const Move& move) {
+void Branches::setSaved(const std::shared_ptr<const Run>& saved) {
+  for (Branch& branch : branches_) branch.unsaved = branch.unsaved && branch.run != saved;
+}
+
+void Branches::act(int position, const Move& move, bool worthSaving) {
   const std::shared_ptr<const Run> from = run();
   std::vector<PlayedMove> wanted(from->moves.begin(), from->moves.begin() + position);
   wanted.push_back({move});
@@ -68,18 +72,21 @@ void Branches::act(int position, const Move& move) {
     emit changed(position + 1);
     return;
   }
-  jobs_.start([this, from, position, move, parent = current_](const Jobs::Context& job) {
-    return [this, position, parent, longer = bench_.continued(*from, position, move, job.stop)] {
-      current_ = parent;
-      if (position == std::ssize(branches_[parent].run->moves)) {
-        branches_[parent] = {longer, branches_[parent].forkedAfter};
-      } else {
-        current_ = static_cast<int>(branches_.size());
-        branches_.push_back({longer, position});
-      }
-      emit changed(position + 1);
-    };
-  });
+  jobs_.start(
+      [this, from, position, move, worthSaving, parent = current_](const Jobs::Context& job) {
+        return [this, position, parent, worthSaving,
+                longer = bench_.continued(*from, position, move, job.stop)] {
+          current_ = parent;
+          if (position == std::ssize(branches_[parent].run->moves)) {
+            branches_[parent] = {longer, branches_[parent].forkedAfter, false,
+                                 worthSaving || branches_[parent].unsaved};
+          } else {
+            current_ = static_cast<int>(branches_.size());
+            branches_.push_back({longer, position, false, worthSaving});
+          }
+          emit changed(position + 1);
+        };
+      });
 }
 
 std::shared_ptr<const Run> Branches::Bench::continued(const Run& from, int position,

@@ -16,6 +16,7 @@ class Branches : public QObject {
     std::shared_ptr<const Run> run;
     std::optional<int> forkedAfter;  ///< None for the run as it was opened.
     bool scripted = false;           ///< The scenario chose every move of it.
+    bool unsaved = false;            ///< It has moves that were made by hand and are in no file.
   };
 
   explicit Branches(const ServerProgram& program);
@@ -24,7 +25,8 @@ class Branches : public QObject {
   void open(const Scenario& scenario);
   void open(std::shared_ptr<const Run> run);
   /// Makes a move after the first `position` ones of the current branch.
-  void act(int position, const Move& move);
+  void act(int position, const Move& move, bool worthSaving);
+  void setSaved(const std::shared_ptr<const Run>& saved);
   /// Cuts short the playing of a long scenario.
   void stop() { jobs_.stop(); }
   void choose(int branch) { current_ = branch; }

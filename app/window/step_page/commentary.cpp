@@ -20,6 +20,12 @@ std::string commandOf(const Moment& moment) {
 
 Commentary opening(const Run& run, const Scenario& scenario) {
   const QString title = qt(scenario.title.empty() ? codeNameOf(run.settings) : scenario.title);
+  if (scenario.question.empty() && !scenario.review.empty()) {
+    return {
+        Tone::question, title,
+        Commentary::tr("The lesson's own words are hidden, as they were written for another "
+                       "run; you can review them when you save. Press Next to follow the run.")};
+  }
   if (!scenario.question.empty())
     return {Tone::question, qt(scenario.question),
             Commentary::tr("%1. Press Next to see.").arg(title)};

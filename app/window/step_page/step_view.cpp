@@ -49,9 +49,7 @@ StepView::StepView(Workspace& workspace)
   connect(&playhead_, &Playhead::wentBeyond, this, &StepView::goBeyond);
   connect(&branches_, &Branches::changed, this, &StepView::adoptRun);
   connect(&branches_, &Branches::failed, this, &StepView::presentTrouble);
-  connect(&workspace, &Workspace::scenarioChanged, this, [this] {
-    if (std::exchange(modified_, false) && moment_) setAside_ = scenarioToSave();
-  });
+  connect(&workspace, &Workspace::scenarioChanged, this, &StepView::setAsideUnsaved);
   connect(&challengeJudge_, &ChallengeJudge::changed, this, &StepView::present);
   connect(deck_, &WorkerDeck::moveChosen, this, &StepView::act);
   connect(servers_, &ServerPicture::faultChosen, this, &StepView::act);
@@ -85,6 +83,7 @@ QWidget* StepView::makeTimelinePanel() {
 }
 
 void StepView::showScenario() {
+  setAsideUnsaved();
   scenario_ = workspace_->scenario();
   if (scenario_.mode == Mode::live) scenario_.adapt();
   queued_.clear();
@@ -103,6 +102,7 @@ void StepView::showScenario() {
 }
 
 void StepView::showRun(std::shared_ptr<const Run> run) {
+  setAsideUnsaved();
   scenario_ = workspace_->scenario();
   queued_.clear();
   moment_.reset();
@@ -239,8 +239,7 @@ void StepView::act(const Move& move) {
     queued_.emplace_back([this, move] { act(move); });
   } else if (moment_ && objectionTo(move).isEmpty()) {
     playhead_.pause();
-    modified_ = !challengeJudge_.isActive();
-    branches_.act(moment_->position, move);
+    branches_.act(moment_->position, move, !challengeJudge_.isActive());
   }
 }
 
@@ -252,7 +251,7 @@ void StepView::goBeyond() {
   if (branches_.isBusy()) {
     if (!playhead_.isPlaying()) queued_.emplace_back([this] { playhead_.next(); });
   } else if (const auto move = TakingTurns().next(*moment_->run)) {
-    branches_.act(moment_->position, *move);
+    branches_.act(moment_->position, *move, false);
   } else {
     workspace_->goOnFrom(scenario_);
   }
@@ -269,9 +268,38 @@ std::vector<TimelineView*> StepView::timelines() const {
   return moment_ ? std::vector{timeline_} : std::vector<TimelineView*>{};
 }
 
+Scenario StepView::lessonOf(const Branches::Branch& branch) const {
+  const Run& run = *branch.run;
+  const bool scheduleFits =
+      !scenario_.adapted || (scenario_.mode == Mode::step && run.notes().empty());
+  if (!run.moves.empty() && !(branch.scripted && scheduleFits)) return scenarioOf(run, scenario_);
+  Scenario lesson = scenario_;
+  lesson.adapted = false;
+  return lesson;
+}
+
 Scenario StepView::scenarioToSave() const {
-  const bool asOpened = !moment_ || (branches_.isScripted() && !scenario_.adapted);
-  return asOpened ? scenario_ : scenarioOf(*moment_->run, scenario_);
+  return branches_.run() ? lessonOf(branches_.all().at(branches_.currentIndex())) : scenario_;
+}
+
+std::vector<Scenario> StepView::unsavedLessons() const {
+  std::vector<Scenario> lessons;
+  if (broughtBack_) lessons.push_back(scenario_);
+  for (const Branches::Branch& branch : branches_.all()) {
+    if (branch.unsaved) lessons.push_back(lessonOf(branch));
+  }
+  return lessons;
+}
+
+void StepView::setSaved(const std::shared_ptr<const Run>& saved) {
+  branches_.setSaved(saved);
+  if (branches_.run() && branches_.all().front().run == saved) broughtBack_ = false;
+}
+
+void StepView::setAsideUnsaved() {
+  for (const Scenario& lesson : unsavedLessons()) emit setAside(lesson);
+  for (const Branches::Branch& branch : branches_.all()) branches_.setSaved(branch.run);
+  broughtBack_ = false;
 }
 
 View::Writer StepView::handout() const {

@@ -44,12 +44,16 @@ class StepView : public View {
   void toggleLog() { logToggle_->toggle(); }
   /// The scenario as it should be saved: as it was opened, or with the moves made by hand.
   Scenario scenarioToSave() const;
-  /// Moves were made by hand, outside a challenge, and have not been saved as a lesson.
-  bool isModified() const { return modified_; }
-  void setSaved() { modified_ = false; }
-  void setModified() { modified_ = true; }
-  /// The last unsaved moves that another scenario, or other settings, took the place of.
-  const std::optional<Scenario>& setAside() const { return setAside_; }
+  /// Each branch with moves that were made by hand, outside a challenge, and are in no file.
+  std::vector<Scenario> unsavedLessons() const;
+  void setSaved(const std::shared_ptr<const Run>& saved);
+  /// The scenario that was just opened is itself unsaved work.
+  void setBroughtBack() { broughtBack_ = true; }
+  /// Hands over the unsaved branches through `setAside`.
+  void setAsideUnsaved();
+
+ signals:
+  void setAside(const locklab::Scenario& lesson);
 
  private:
   QWidget* makeTimelinePanel();
@@ -61,10 +65,10 @@ class StepView : public View {
   void goBeyond();
   QString objectionTo(const Move& move) const;
   Move clockMove() const;
+  Scenario lessonOf(const Branches::Branch& branch) const;
 
   Scenario scenario_;
-  bool modified_ = false;
-  std::optional<Scenario> setAside_;
+  bool broughtBack_ = false;
   Playhead playhead_;
   Branches branches_;
   ChallengeJudge challengeJudge_;

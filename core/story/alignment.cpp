@@ -31,15 +31,17 @@ bool shareSchedule(std::span<const Run> runs) {
   return shareWorkload(runs) && !std::ranges::all_of(runs, isTwin);
 }
 
-using Moment = std::pair<int, Instant>;
+using Moment = std::pair<Instant, int>;
 
-/// Moves line up if they come from the same line of the schedule, at the same time.
+/// Moves line up if they are of the same time, and from the same line of the schedule. Time comes
+/// first, so that a moment stands at the same place on every timeline.
 Moment momentOfMove(const Run& run, std::size_t move, bool byLine) {
   constexpr int latest = std::numeric_limits<int>::max();
   const PlayedMove& played = run.moves[move];
   const int beat = played.beat < 0 || !byLine ? latest - 1 : played.beat;
-  if (played.move.kind == MoveKind::end) return {latest, Instant{}};
-  return {beat, run.events[played.eventsEnd - 1].at};
+  if (played.move.kind == MoveKind::end) return {Instant::max(), latest};
+  // The clock gets to a moment before anything happens in it, whichever line moved it.
+  return {run.events[played.eventsEnd - 1].at, played.move.kind == MoveKind::advance ? -1 : beat};
 }
 
 /// Something that befalls a worker, whichever commands its lock uses.

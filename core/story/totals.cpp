@@ -50,20 +50,33 @@ class TableMaker {
     }
   }
 
-  /// For each run, the commands that some other run never sends.
-  void addOwnCommands() {
-    std::vector<Names> sent;
-    for (const Run& run : runs_) sent.push_back(commandsOf(run));
+  void addDifferences() {
+    std::vector<Names> commands;
+    std::vector<Names> settings;
+    for (const Run& run : runs_) {
+      commands.push_back(commandsOf(run));
+      settings.push_back(settingsInBrief(run.settings));
+    }
+    addUnshared("commands that differ", commands);
+    // Versions of a workload differ in which settings they have at all.
+    const auto isLikeFirst = [&](const Run& run) {
+      return run.settings.workload == runs_.front().settings.workload;
+    };
+    if (std::ranges::all_of(runs_, isLikeFirst)) addUnshared("settings that differ", settings);
+  }
+
+  /// For each run, those of its items that some other run lacks.
+  void addUnshared(std::string heading, const std::vector<Names>& items) {
     Names cells;
-    for (Names own : sent) {
-      std::erase_if(own, [&](const std::string& command) {
+    for (Names own : items) {
+      std::erase_if(own, [&](const std::string& item) {
         return std::ranges::all_of(
-            sent, [&](const Names& other) { return std::ranges::count(other, command) > 0; });
+            items, [&](const Names& other) { return std::ranges::count(other, item) > 0; });
       });
       cells.push_back(joined(own, ", "));
     }
     if (std::ranges::all_of(cells, &std::string::empty)) return;
-    rows.push_back({"commands that differ", cells, std::vector<bool>(runs_.size())});
+    rows.push_back({std::move(heading), cells, std::vector<bool>(runs_.size())});
   }
 
   void addCount(std::string_view heading, std::int64_t Totals::* count, bool always = false) {
@@ -126,6 +139,7 @@ std::vector<TotalsRow> totalsTable(std::span<const Run> runs) {
   const bool locks = std::ranges::any_of(
       runs, [](const Run& run) { return run.settings.workload->version.usesLock; });
   TableMaker table(runs);
+  if (runs.front().mode != Mode::live) table.addDifferences();
   if (countsUp) {
     const Gauge& gauge = runs.front().settings.workload->family.gauge;
     table.add(fmt::format("{} / {}", gauge.valueName, gauge.boundName), [](const Run& run) {
@@ -147,10 +161,7 @@ std::vector<TotalsRow> totalsTable(std::span<const Run> runs) {
   table.addCount("crashed", &Totals::crashed);
   table.addCount("retries", &Totals::retries);
   table.addCount("commands sent", &Totals::commands, true);
-  if (runs.front().mode != Mode::live) {
-    table.addOwnCommands();
-    return table.rows;
-  }
+  if (runs.front().mode != Mode::live) return table.rows;
 
   table.add(countsUp ? "writes a second" : "requests a second", [](const Run& run) {
     const double seconds = std::max(fractionalMillis(run.scene.now) / 1000, 1e-6);

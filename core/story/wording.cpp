@@ -216,7 +216,7 @@ StateWords stateOf(WorkerId worker, const Scene& scene) {
   return {state, whyWaiting(worker, scene)};
 }
 
-std::string summaryOf(const Settings& settings) {
+Names settingsInBrief(const Settings& settings) {
   const Settings usual;
   Names parts{counted(settings.workers, "worker")};
   const auto add = [&](bool shown, std::string part) {
@@ -255,7 +255,11 @@ std::string summaryOf(const Settings& settings) {
   add(settings.crashRate > 0, fmt::format("{}% crashes", settings.crashRate));
   add(settings.errorRate > 0, fmt::format("{}% errors", settings.errorRate));
   for (const Fault& fault : settings.faults) parts.push_back(fault.text);
-  return joined(parts, " · ");
+  return parts;
+}
+
+std::string summaryOf(const Settings& settings) {
+  return joined(settingsInBrief(settings), " · ");
 }
 
 }  // namespace locklab

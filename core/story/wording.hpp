@@ -33,5 +33,7 @@ std::string timeText(Instant instant);
 
 /// "3 workers · lease 250 ms · work 100 ms", and whatever else is off its default.
 std::string summaryOf(const Settings& settings);
+/// The parts of that summary.
+Names settingsInBrief(const Settings& settings);
 
 }  // namespace locklab

@@ -77,7 +77,8 @@ TEST(Cli, CompareRunsALessonBesideItsCureAndNeverLeavesItsLockOut) {
   }
   EXPECT_EQ(runsOf("redlock-stall")[0]["lock"], "redlock");
   EXPECT_THAT(runCli({"compare", "restart-forgets"}).out,
-              testing::ContainsRegex("restart-forgets +restart-with-aof\n"));
+              testing::ContainsRegex(
+                  "restart-forgets +restart-with-aof\nsettings that differ +persistence aof"));
   EXPECT_THAT(runCli({"compare", "ttl-mis-delete"}).out,
               testing::ContainsRegex("commands that differ +GET, DEL +‹DEL if mine›"));
 }

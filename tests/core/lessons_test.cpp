@@ -6,6 +6,7 @@
 #include "formats/scenario_file.hpp"
 #include "formats/setting_table.hpp"
 #include "live/runner.hpp"
+#include "story/alignment.hpp"
 #include "story/narration.hpp"
 #include "support/lab_helpers.hpp"
 
@@ -190,6 +191,19 @@ TEST(Violations, NameTheirWorkersAndSteps) {
               testing::EndsWith(": each holds the mutex of a different host."));
   EXPECT_THAT(sentences("holder-dies").at(0),
               testing::StartsWith("A took the lock at step 1 and crashed at step 2"));
+}
+
+TEST(Timelines, OfAComparisonPutEachMomentAtOnePlace) {
+  const Scenario lesson = findScenario("restart-forgets");
+  const auto runs = Runner(serverUnderTest(), std::nullopt).runEach(lesson, problemAndCure(lesson));
+  const Alignment alignment(runs);
+  std::vector<std::size_t> places;
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    const auto tick = std::ranges::find(runs[index].events, Instant(Millis{100}), &Event::at);
+    ASSERT_NE(tick, runs[index].events.end());
+    places.push_back(alignment.positionOf(index, tick->step));
+  }
+  EXPECT_EQ(places.front(), places.back());
 }
 
 TEST(Narration, SaysWhatEachMoveDid) {

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "judge/run.hpp"
+#include "model/picture.hpp"
 
 namespace locklab {
 

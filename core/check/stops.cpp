@@ -25,6 +25,19 @@ void bisect(Millis early, const std::string& before, Millis late, const std::str
   bisect(middle, between, late, after, behaviourAfter, found);
 }
 
+/// Each number in a command may be a length of time, in seconds or in milliseconds.
+std::set<Millis> lengthsIn(const std::string& commands, Millis lease) {
+  std::set<Millis> lengths{Millis{}, lease, 2 * lease, Millis{1000}};
+  for (int quarter = 1; quarter < 4; ++quarter) lengths.insert(lease * quarter / 4);
+  for (const double number : numbersIn(commands)) {
+    for (const double ms : {number, number * 1000}) {
+      if (number > 2 && ms < static_cast<double>(farFuture.count()))
+        lengths.emplace(std::llround(ms));
+    }
+  }
+  return lengths;
+}
+
 }  // namespace
 
 /// One worker's main task, alone, up to its next sleep or the end of its acquire, work or release.
@@ -127,8 +140,10 @@ Stops StopFinder::find(const World& world, const WorkerState& state, WorkerId se
   const Millis horizon = std::min<Millis>(last.first, std::chrono::hours(25));
   while (other <= horizon && exactly(other) == now.behaviour())
     same = std::exchange(other, 4 * other);
-  if (same < horizon && other > horizon && exactly(other = horizon) == now.behaviour())
-    return stops;
+  if (same < horizon && other > horizon) {
+    if (exactly(horizon) == now.behaviour()) return stops;
+    other = horizon;
+  }
   while (other <= horizon && other - same > oneMs) {
     const Millis middle = same + (other - same) / 2;
     (exactly(middle) == now.behaviour() ? same : other) = middle;
@@ -138,25 +153,17 @@ Stops StopFinder::find(const World& world, const WorkerState& state, WorkerId se
 }
 
 std::set<Millis> StopFinder::samplesFor(const World& world, const Trial& now) const {
-  const Millis lease = settings_->lease;
-  // Each number in a command may be a length of time, in seconds or in milliseconds.
-  std::set<Millis> lengths{Millis{}, lease, 2 * lease, Millis{1000}};
-  for (int quarter = 1; quarter < 4; ++quarter) lengths.insert(lease * quarter / 4);
-  for (const double number : numbersIn(now.commands())) {
-    for (const double ms : {number, number * 1000}) {
-      if (number > 2 && ms < static_cast<double>(farFuture.count()))
-        lengths.emplace(std::llround(ms));
-    }
-  }
+  const std::set<Millis> lengths = lengthsIn(now.commands(), settings_->lease);
   std::set<Millis> waits;
   Millis latest = -world.now;
   for (const ServerId server : world.conditions.layout.servers()) {
     const Millis unixNow = LabClock::epoch + world.now + world.conditions[server].skew;
     const Keyspace& keys = world[server].keys;
     for (const KeyState& key : keys) {
-      for (const Millis length :
-           key.ttl&& now.timeUse() != TimeUse::none ? lengths : std::set<Millis>{})
-        waits.insert({*key.ttl - length - oneMs, *key.ttl - length, *key.ttl - length + oneMs});
+      if (!key.ttl) continue;
+      const Millis ttl = *key.ttl;
+      for (const Millis length : lengths)
+        waits.insert({ttl - length - oneMs, ttl - length, ttl - length + oneMs});
     }
     for (const Millis time :
          now.timeUse() == TimeUse::clock ? timesIn(keys, unixNow) : std::vector<Millis>{}) {

@@ -16,6 +16,9 @@ struct Ordering {
   WorkerId lastWorker() const {
     return moves.empty() ? WorkerId::nobody : moves.back().first.worker;
   }
+  bool goesOnWith(const Move& move) const {
+    return move.worker == lastWorker() && move.worker != WorkerId::nobody;
+  }
 };
 
 /// Each worker's next move, but none past a move of the clock, which waits for all before it.
@@ -71,9 +74,8 @@ std::optional<std::vector<Move>> tell(Model& model, const State& start,
         Ordering longer{next.state, ordering.made, ordering.moves, next.broken[invariant]};
         longer.made[index] = true;
         longer.moves.emplace_back(next.move, next.detail);
-        const bool goesOn =
-            next.move.worker == ordering.lastWorker() && next.move.worker != WorkerId::nobody;
-        queue.insert(goesOn ? queue.begin() : queue.end(), std::move(longer));
+        queue.insert(ordering.goesOnWith(next.move) ? queue.begin() : queue.end(),
+                     std::move(longer));
       }
       if (!reorders) break;
     }

@@ -54,13 +54,13 @@ class Tables {
   WorkerStateId numberOf(const WorkerState& state);
 
   Effect ofWorker(WorkerAction action, WorldId world, WorkerStateId state, int seat);
-  Effect ofWorld(const Move& move, WorldId world, TimerSet firing);
+  Effect ofWorld(const Move& move, WorldId id, TimerSet firing);
   InvariantSet atRest(const State& state, int seats);
-  InvariantSet atEnd(WorldId world, std::uint32_t lingering);
+  InvariantSet atEnd(WorldId id, std::uint32_t lingering);
   /// Once these of its timers, counted from its first, have run out; it has not yet woken.
-  Effect afterFiring(WorkerStateId state, TimerSet fired);
-  bool wakesSilently(WorkerStateId state);
-  WorkerStateId renamed(WorkerStateId state, const Renaming& renaming);
+  Effect afterFiring(WorkerStateId id, TimerSet fired);
+  bool wakesSilently(WorkerStateId id);
+  WorkerStateId renamed(WorkerStateId id, const Renaming& renaming);
 
   WorkerGraph& graph() { return transitions_.graph(); }
   bool anyRemembersOthers() const { return anyRemembersOthers_; }

@@ -32,21 +32,21 @@ Zone Zone::withTimers(std::span<const TimerSource> sources) const {
 void Zone::shift(const Delay& delay, TimerSet markers) {
   const TimerSet moved = delay.timers | markers;
   const auto moves = [&](int index) { return index > 0 && (moved & timerBit(index - 1)) != 0; };
-  for (int row = 1; row < size_; ++row) {
-    for (int column = 0; column < size_ && moves(row); ++column) {
-      if (moves(column)) continue;
-      bound(row, column) -= delay.least.count();
-      bound(column, row) += delay.most.count();
+  for (int moving = 1; moving < size_; ++moving) {
+    for (int still = 0; still < size_ && moves(moving); ++still) {
+      if (moves(still)) continue;
+      bound(moving, still) -= delay.least.count();
+      bound(still, moving) += delay.most.count();
     }
   }
 }
 
-bool Zone::constrain(int row, int column, std::int64_t most) {
-  if (most + bound(column, row) < 0) return false;  // NOLINT(readability-suspicious-call-argument)
-  if (most >= bound(row, column)) return true;
+bool Zone::constrain(int left, int right, std::int64_t most) {
+  if (most + bound(right, left) < 0) return false;
+  if (most >= bound(left, right)) return true;
   for (int from = 0; from < size_; ++from) {
     for (int to = 0; to < size_; ++to)
-      bound(from, to) = std::min(bound(from, to), bound(from, row) + most + bound(column, to));
+      bound(from, to) = std::min(bound(from, to), bound(from, left) + most + bound(right, to));
   }
   return true;
 }

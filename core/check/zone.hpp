@@ -86,7 +86,7 @@ class Zone {
   std::int64_t bound(int row, int column) const { return bounds_[row * size_ + column]; }
   std::int64_t& bound(int row, int column) { return bounds_[row * size_ + column]; }
   void shift(const Delay& delay, TimerSet markers);
-  bool constrain(int row, int column, std::int64_t most);
+  bool constrain(int left, int right, std::int64_t most);
   bool decide(int timer, bool fires, bool isJump);
 
   int size_ = 1;

@@ -7,7 +7,7 @@
 
 namespace locklab {
 
-enum class ZoneId : std::uint32_t { noTimers };
+enum class ZoneId : std::uint32_t { noTimers = 0, last = 0xFFFFFFFF };
 
 /// Numbers the zones that a search meets, and remembers what each operation makes of each.
 class ZoneTable {

@@ -25,6 +25,16 @@ bool stillContains(const std::string& value, const std::string& old) {
   return (isCount(value) && isCount(old)) || value.find(old) != std::string::npos;
 }
 
+/// Of two equal members of a list, a worker has removed its own.
+MemberChanges withoutOwnRemovals(MemberChanges members, const std::vector<JudgeState::Hold>& holds,
+                                 WorkerId remover) {
+  for (const JudgeState::Hold& hold : holds) {
+    const auto own = std::ranges::find(members.removed, hold.member);
+    if (hold.worker == remover && own != members.removed.end()) members.removed.erase(own);
+  }
+  return members;
+}
+
 }  // namespace
 
 std::vector<HoldLossFinder::Harm> HoldLossFinder::harmsOf(WorkerId taker,
@@ -39,12 +49,7 @@ std::vector<HoldLossFinder::Harm> HoldLossFinder::harmsOf(WorkerId taker,
                        });
   if (std::ranges::count(holds, taker, &JudgeState::Hold::worker) == std::ssize(holds)) return {};
 
-  MemberChanges members = memberChangesOf(change.edit);
-  // Of two equal members of a list, it has removed its own.
-  for (const JudgeState::Hold& hold : holds) {
-    const auto own = std::ranges::find(members.removed, hold.member);
-    if (hold.worker == taker && own != members.removed.end()) members.removed.erase(own);
-  }
+  const MemberChanges members = withoutOwnRemovals(memberChangesOf(change.edit), holds, taker);
   const bool shortens = after && after->ttl && *after->ttl < before->ttl.value_or(Millis::max());
   std::vector<Harm> harms;
   for (std::size_t index = 0; index < holds.size(); ++index) {

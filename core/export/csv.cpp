@@ -35,9 +35,11 @@ void addEvent(std::string& text, const Event& event) {
   const KeyState key = keyIn(event).value_or(KeyState{});
   addText(text, printable(key.name));
   addText(text, key.valueText());
-  addText(text, exchange == nullptr || exchange->replyLost
-                    ? (event.fact() != nullptr ? phraseOf(event.as<Note>()) : describe(event))
-                    : "");
+  if (event.fact() != nullptr) {
+    addText(text, phraseOf(event.as<Note>()));
+  } else {
+    addText(text, exchange == nullptr || exchange->replyLost ? describe(event) : "");
+  }
 }
 
 }  // namespace

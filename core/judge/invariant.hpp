@@ -21,10 +21,10 @@ inline std::optional<Breach> breachIf(bool broken) {
 
 /// A place in the list of invariants. Only those of the locks need a name here.
 enum class InvariantId : std::uint8_t {
-  mutualExclusion,
-  noMisDelete,
+  mutualExclusion = 0,
+  noMisDelete = 1,
   noStuckLock = 3,
-  noLeftoverLock
+  noLeftoverLock = 4
 };
 using InvariantSet = std::bitset<mostInvariants>;
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <stdexcept>
 #include <vector>
 
 #include "redis/connection.hpp"
@@ -46,7 +47,11 @@ struct KeyEdit {
   std::optional<KeyState> before;
   std::optional<KeyState> after;
 
-  const std::string& name() const { return (after ? after : before).value().name; }
+  const std::string& name() const {
+    if (after) return after->name;
+    if (before) return before->name;
+    throw std::logic_error("an edit of no key");
+  }
 };
 std::vector<KeyEdit> editsBetween(const Keyspace& before, const Keyspace& after);
 

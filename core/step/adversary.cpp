@@ -37,31 +37,39 @@ std::optional<Move> Adversary::next(const Run& run) {
       absent.push_back(worker);
   }
   if (const auto fault = faultOfServers(run)) return fault;
-  // A worker may be struck in its sleep too.
-  if (const WorkerId any = workerAt(dice_.below(scene.workers.size()));
-      scene[any].activity() == Activity::sleeping && !scene[any].status.stalled &&
-      dice_.chance(10)) {
-    if (const auto fault = faultFor(any, scene)) return fault;
-  }
-  if (ready.empty() && pausesLeft_ > 0 && dice_.chance(pauseChance_)) {
-    --pausesLeft_;
-    const Millis time = anyTime(run);
-    const bool timerFirst = scene.nextTimer().value_or(Instant::max()) <= scene.now + time;
-    const Millis justBefore =
-        wholeMillis(scene.nextTimer().value_or(scene.now) - scene.now) - Millis{1};
-    return Move{.kind = MoveKind::advance,
-                .duration = timerFirst
-                                ? (dice_.chance(30) ? justBefore : time % (justBefore + Millis{1}))
-                                : time};
-  }
+  if (const auto fault = faultInSleep(scene)) return fault;
+  if (ready.empty() && pausesLeft_ > 0 && dice_.chance(pauseChance_)) return pause(run);
   const bool idle = ready.empty() && (!scene.nextStop() || scene.onlyBackgroundRemains());
   if (!absent.empty() && (idle || dice_.chance(arrivalChance_))) {
     return Move{dice_.chance(20) ? MoveKind::arrive : MoveKind::step,
                 absent[dice_.below(absent.size())]};
   }
   if (ready.empty()) return idle ? idleMove(scene) : Move{MoveKind::advance};
-  Move step{MoveKind::step, ready[dice_.below(ready.size())]};
-  if (const auto fault = faultFor(step.worker, scene)) return fault;
+  return moveOf(ready[dice_.below(ready.size())], scene);
+}
+
+std::optional<Move> Adversary::faultInSleep(const Scene& scene) {
+  const WorkerId any = workerAt(dice_.below(scene.workers.size()));
+  if (scene[any].activity() != Activity::sleeping || scene[any].status.stalled || !dice_.chance(10))
+    return std::nullopt;
+  return faultFor(any, scene);
+}
+
+/// An advance of the clock that stops short of the next timer.
+Move Adversary::pause(const Run& run) {
+  --pausesLeft_;
+  const Scene& scene = run.scene;
+  Millis time = anyTime(run);
+  if (const auto timer = scene.nextTimer(); timer && *timer <= scene.now + time) {
+    const Millis justBefore = wholeMillis(*timer - scene.now) - Millis{1};
+    time = dice_.chance(30) ? justBefore : time % (justBefore + Millis{1});
+  }
+  return {.kind = MoveKind::advance, .duration = time};
+}
+
+Move Adversary::moveOf(WorkerId ready, const Scene& scene) {
+  Move step{MoveKind::step, ready};
+  if (const auto fault = faultFor(step.worker, scene)) return *fault;
   if (scene[step.worker].status.frontTask() == TaskId::main || dice_.chance(50)) return step;
   step.task = TaskId::main;
   return isAllowed(step, scene) ? step : Move{MoveKind::step, step.worker};

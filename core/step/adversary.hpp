@@ -15,6 +15,9 @@ class Adversary : public Scheduler {
  private:
   std::optional<Move> faultFor(WorkerId worker, const Scene& scene);
   std::optional<Move> faultOfServers(const Run& run);
+  std::optional<Move> faultInSleep(const Scene& scene);
+  Move pause(const Run& run);
+  Move moveOf(WorkerId ready, const Scene& scene);
   Millis anyTime(const Run& run);
 
   Dice dice_;

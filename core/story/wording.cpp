@@ -168,7 +168,8 @@ std::string describe(const Event& event) {
 }
 
 std::string tagOf(const Event& action) {
-  if (!action.exchange()) return action.kind == EventKind::mutexLocked ? "lock" : "unlock";
+  if (action.exchange() == nullptr)
+    return action.kind == EventKind::mutexLocked ? "lock" : "unlock";
   const Exchange& exchange = *action.exchange();
   const auto words = exchange.command.words();
   std::string tag(exchange.name());

@@ -110,7 +110,7 @@ TEST_F(Pictures, AFaultStrikesALiveRunAsItGoes) {
 TEST_F(Pictures, TheMatrixHasAHalfForTheServers) {
   click("matrixPage");
   click("serversFail");
-  EXPECT_EQ(find<QPushButton>("wait-replica/failover").text(), "✓ holds");
+  EXPECT_EQ(find<QPushButton>("wait-replica/failover").text(), "✗ leftover lock");
   click("lua-release/failover");
   goToTheEnd();
   EXPECT_THAT(described("box2"), HasSubstr("down"));

@@ -26,19 +26,21 @@ void Jobs::start(std::function<Outcome(const Context&)> work) {
   abandon();
   busy_ = true;
   stop_ = {};
-  pool_.start([this, work = std::move(work),
-               context = Context(*this, generation_, stop_.get_token())] {
-    Outcome outcome;
-    try {
-      outcome = work(context);
-    } catch (const std::exception& error) {
-      outcome = [this, why = QString::fromStdString(printable(error.what()))] { emit failed(why); };
-    }
-    context.post([this, outcome = std::move(outcome)] {
-      busy_ = false;
-      outcome();
-    });
-  });
+  pool_.start(
+      [this, work = std::move(work), context = Context(*this, generation_, stop_.get_token())] {
+        Outcome outcome;
+        try {
+          outcome = work(context);
+        } catch (const std::exception& error) {
+          outcome = [this, why = QString::fromStdString(printable(causeOf(error)))] {
+            emit failed(why);
+          };
+        }
+        context.post([this, outcome = std::move(outcome)] {
+          busy_ = false;
+          outcome();
+        });
+      });
 }
 
 void Jobs::dispose(std::shared_ptr<const void> large) {

@@ -2,6 +2,7 @@
 
 #include "export/csv.hpp"
 #include "export/mermaid.hpp"
+#include "formats/replay.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/trace_file.hpp"
 #include "live_page/live_view.hpp"
@@ -22,7 +23,7 @@ QString suggestedName(MainWindow& window, const char* ending) {
 }
 
 void saveRun(MainWindow& window, const QString& filter, const char* ending,
-             std::string (*textOf)(const Run&)) {
+             std::string (*textOf)(const Run&), const std::function<void()>& saved = {}) {
   const std::shared_ptr<const Run> run = window.view().finishedRun();
   if (!run) {
     showMessage(
@@ -30,8 +31,8 @@ void saveRun(MainWindow& window, const QString& filter, const char* ending,
         Saving::tr("A run comes from Step, a Live run that has ended, or a counterexample."));
     return;
   }
-  window.files().saveAs(filter, suggestedName(window, ending),
-                        [run, textOf] { return textOf(*run); });
+  window.files().saveAs(
+      filter, suggestedName(window, ending), [run, textOf] { return textOf(*run); }, saved);
 }
 
 void describeAndSave(MainWindow& window, const Scenario& draft,
@@ -84,7 +85,13 @@ void saveUnsaved(MainWindow& window, const UnsavedWork::Item& item,
 }
 
 void saveTrace(MainWindow& window) {
-  saveRun(window, Saving::tr("Traces (*.json)"), ".json", traceText);
+  const std::shared_ptr<const Run> run = window.view().finishedRun();
+  saveRun(window, Saving::tr("Traces (*.json)"), ".json", traceText, [&window, run] {
+    if (const std::string why = whyNotReplayable(*run); !why.empty()) {
+      showMessage(&window, Saving::tr("The trace is saved, but it cannot be replayed."),
+                  asSentence(qt(why)) + Saving::tr(" The window still opens it."));
+    }
+  });
 }
 
 void exportMermaid(MainWindow& window) {

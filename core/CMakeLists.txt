@@ -14,7 +14,7 @@ target_link_options(locklab_clock PRIVATE -fno-sanitize=all -s LINKER:--as-neede
 # The programs carry their lessons, the source that the cards show and the clock library.
 file(GLOB shown CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      locks/*pp workloads/shown/*pp ../scenarios/*.toml ../examples/*.toml ../assets/*.qss
-     ../assets/*.svg ../assets/*.css)
+     ../assets/*.svg ../assets/*.css ../assets/*.toml)
 list(TRANSFORM shown PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE shown_paths)
 add_custom_command(
   OUTPUT embedded_files.cpp

@@ -32,6 +32,7 @@ void addOptions(QCommandLineParser& parser) {
       {"view", Main::tr("The page to open: %1.").arg(qt(listed(pageNames(), "or"))), "PAGE"},
       {"size", Main::tr("The window's size, such as 1280x720."), "WxH"},
       {"dark", Main::tr("Use the dark colours.")},
+      {"present", Main::tr("Open the presenter's view.")},
       {"screenshot", Main::tr("Save a picture of the window, and quit."), "FILE"},
       {"at", Main::tr("The step to show in the screenshot."), "STEP"},
   });
@@ -59,13 +60,17 @@ int runWindow(MainWindow& window, const QString& file, std::optional<Page> page)
     QSettings().setValue("dark", look.isDark());
     QSettings().setValue("scale", look.scale());
   });
-  window.openLesson(qt(openingLesson()));
-  if (page) window.showPage(*page);
-  if (!file.isEmpty()) window.files().open(file);
   window.setWindowIcon(programIcon());
   // A window as large as the screen has no room left for its title bar.
   const bool fillsScreen = window.height() >= window.screen()->availableSize().height();
   fillsScreen ? window.showMaximized() : window.show();
+  if (file.isEmpty() && !page) {
+    window.resume();
+  } else {
+    window.openLesson(qt(openingLesson()));
+  }
+  if (page) window.showPage(*page);
+  if (!file.isEmpty()) window.files().open(file);
   if (window.unsavedWork().takeFromLastLaunch()) {
     showMessage(&window, Main::tr("Lock Lab was stopped while it had unsaved work."),
                 Main::tr("The work was kept: see File → Bring back unsaved work."));
@@ -117,6 +122,7 @@ int runProgram(int argc, char** argv) {
                                                         : window.screen()->availableSize()));
   Look& look = window.workspace().look;
   if (parser.isSet("dark") || (!unseen && QSettings().value("dark").toBool())) look.setDark(true);
+  look.setPresenting(parser.isSet("present"));
   const QString file = parser.positionalArguments().value(0);
   if (unseen) {
     saveScreenshot(window,

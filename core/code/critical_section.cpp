@@ -2,78 +2,105 @@
 
 #include <fmt/format.h>
 
+#include "workloads/shown/caller.hpp"
+
 namespace locklab {
 namespace {
 
-bool callerUnlocks(Unlock unlock, Outcome outcome) {
-  if (outcome == Outcome::gaveUp) return unlock == Unlock::always;
-  return outcome != Outcome::failed || unlock != Unlock::afterWork;
-}
-
-Task<Outcome> guarded(Task<Outcome> work) {
-  try {
-    co_return co_await work;
-  } catch (const WorkError&) {
-    co_return Outcome::failed;
-  }
-}
-
-Task<bool> acquired(Lock& lock) {
-  lock.me.setPhase(Phase::acquire);
-  lock.beginAcquire();
-  try {
-    co_return co_await lock.acquire();
-  } catch (const GiveUp&) {
-    co_return false;
-  }
+Task<> callOf(Caller& caller, Unlock unlock, Afterwards afterwards, Depth depth) {
+  if (afterwards == Afterwards::keep) return caller.neverUnlock();
+  if (unlock == Unlock::afterWork) return caller.unlockAfterWork();
+  if (unlock == Unlock::always && depth == Depth::outermost) return caller.unlockAlways();
+  return caller.unlockInFinally();
 }
 
 }  // namespace
 
+CriticalSection::CriticalSection(Lock& lock, Task<Outcome> job, const int& progress, Depth depth)
+    : lock_(&lock),
+      job_(std::move(job)),
+      progress_(&progress),
+      depth_(depth),
+      start_(lock.me.history().size()) {}
+
+Task<bool> CriticalSection::acquire() {
+  Worker& me = lock_->me;
+  const bool outermost = depth_ == Depth::outermost;
+  me.setPhase(Phase::acquire);
+  if (outermost) me.mark(EventKind::began, LockName{lock_->key});
+  lock_->beginAcquire();
+  bool won = false;
+  try {
+    won = co_await lock_->acquire();
+  } catch (const GiveUp&) {
+    won = false;
+  }
+  if (!won) {
+    me.mark(EventKind::gaveUp);
+    co_return false;
+  }
+  me.mark(outermost ? EventKind::entered : EventKind::won, LockName{lock_->key});
+  if (outermost) me.summarize(start_, [&] { return "inside " + lock_->memory(); });
+  co_return true;
+}
+
+void CriticalSection::leave() {
+  if (depth_ == Depth::nested) return;
+  if (outcome_ == Outcome::refused) lock_->me.mark(EventKind::refused);
+  lock_->me.mark(EventKind::left, LockName{lock_->key});
+}
+
+Task<> CriticalSection::work() {
+  lock_->me.setPhase(Phase::work);
+  Task<Outcome> job = std::move(job_);
+  try {
+    outcome_ = co_await job;
+  } catch (const WorkError&) {
+    leave();
+    throw;
+  }
+  leave();
+}
+
+Task<> CriticalSection::release() {
+  if (depth_ == Depth::outermost) {
+    lock_->me.summarize(start_, [&] {
+      return fmt::format("leaving {} {} {}", static_cast<int>(outcome_), *progress_,
+                         lock_->memory());
+    });
+  }
+  lock_->me.setPhase(Phase::release);
+  return lock_->release();
+}
+
+Site callerOrigin(Lock& lock, Afterwards afterwards, Depth depth) {
+  const int progress = 0;
+  Caller caller(lock, {}, progress, depth);
+  return callOf(caller, lock.me.settings().unlock, afterwards, depth).origin();
+}
+
 Task<Outcome> underLock(Lock& lock, Task<Outcome> work, const int& progress,
                         Afterwards afterwards) {
-  Worker& me = lock.me;
-  const std::size_t start = me.history().size();
-  const LockName name{lock.key};
-  Outcome outcome = Outcome::gaveUp;
-
-  me.setPhase(Phase::acquire);
-  me.mark(EventKind::began, name);
-  const bool won = co_await acquired(lock);
-  if (!won) me.mark(EventKind::gaveUp);
-  if (won) {
-    me.mark(EventKind::entered, name);
-    me.summarize(start, [&] { return "inside " + lock.memory(); });
-    me.setPhase(Phase::work);
-    outcome = co_await guarded(std::move(work));
-    if (outcome == Outcome::refused) me.mark(EventKind::refused);
-    me.mark(EventKind::left, name);
+  Caller caller(lock, std::move(work), progress, Depth::outermost);
+  try {
+    co_await callOf(caller, lock.me.settings().unlock, afterwards, Depth::outermost);
+  } catch (const WorkError&) {
+    caller.noteError();
   }
-  if (afterwards == Afterwards::release && callerUnlocks(me.settings().unlock, outcome)) {
-    me.summarize(start, [&] {
-      return fmt::format("leaving {} {} {}", static_cast<int>(outcome), progress, lock.memory());
-    });
-    me.setPhase(Phase::release);
-    co_await lock.release();
-  }
-  me.mark(EventKind::released, name);
-  co_return outcome;
+  lock.me.mark(EventKind::released, LockName{lock.key});
+  co_return caller.outcome();
 }
 
 Task<Outcome> nestedUnder(Lock& lock, Task<Outcome> work) {
-  Worker& me = lock.me;
-  const bool won = co_await acquired(lock);
-  if (!won) me.mark(EventKind::gaveUp);
-  if (won) me.mark(EventKind::won, LockName{lock.key});
-  me.setPhase(Phase::work);
-  if (!won) co_return Outcome::done;
-  const Outcome outcome = co_await guarded(std::move(work));
-  if (callerUnlocks(me.settings().unlock, outcome)) {
-    me.setPhase(Phase::release);
-    co_await lock.release();
-    me.setPhase(Phase::work);
+  const int progress = 0;
+  Caller caller(lock, std::move(work), progress, Depth::nested);
+  try {
+    co_await callOf(caller, lock.me.settings().unlock, Afterwards::release, Depth::nested);
+  } catch (const WorkError&) {
+    caller.noteError();
   }
-  co_return outcome;
+  lock.me.setPhase(Phase::work);
+  co_return caller.outcome() == Outcome::gaveUp ? Outcome::done : caller.outcome();
 }
 
 }  // namespace locklab

@@ -1,21 +1,14 @@
 #include "code/store.hpp"
 
 namespace locklab {
-namespace {
 
-// A read must raise the fence too. If only writes did, a stale holder could write between the
-// new holder's read and its write, and that update would be lost.
-constexpr std::string_view fencedRead =
-    "if tonumber(ARGV[1]) > tonumber(redis.call('GET', KEYS[2]) or 0) then "
-    "redis.call('SET', KEYS[2], ARGV[1]) end "
-    "return redis.call('GET', KEYS[1])";
-
-constexpr std::string_view fencedWrite =
-    "if tonumber(ARGV[1]) < tonumber(redis.call('GET', KEYS[2]) or 0) then return nil end "
-    "redis.call('SET', KEYS[2], ARGV[1]) "
-    "return redis.call('SET', KEYS[1], ARGV[2])";
-
-}  // namespace
+std::optional<std::int64_t> fenceIn(const Exchange& exchange) {
+  constexpr std::size_t place = 5;  // EVAL, the script, 2 and two keys come first.
+  const auto words = exchange.command.words();
+  const bool fenced =
+      words.size() > place && (words[1] == Store::fencedRead || words[1] == Store::fencedWrite);
+  return fenced ? parseInteger(words[place]) : std::nullopt;
+}
 
 Worker::Answer Store::read(Here here) {
   Command command = lock_->fence == 0

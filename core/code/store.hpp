@@ -10,6 +10,18 @@ class Store {
  public:
   using Here = std::source_location;
 
+  // A read must raise the fence too. If only writes did, a stale holder could write between the
+  // new holder's read and its write, and that update would be lost.
+  static constexpr std::string_view fencedRead =
+      "if tonumber(ARGV[1]) > tonumber(redis.call('GET', KEYS[2]) or 0) then "
+      "redis.call('SET', KEYS[2], ARGV[1]) end "
+      "return redis.call('GET', KEYS[1])";
+
+  static constexpr std::string_view fencedWrite =
+      "if tonumber(ARGV[1]) < tonumber(redis.call('GET', KEYS[2]) or 0) then return nil end "
+      "redis.call('SET', KEYS[2], ARGV[1]) "
+      "return redis.call('SET', KEYS[1], ARGV[2])";
+
   Store(Lock& lock, std::string_view name) : lock_(&lock), key_(lock.me.keyNamed(name)) {}
 
   Worker::Answer read(Here here = Here::current());
@@ -20,5 +32,8 @@ class Store {
   Lock* lock_;
   std::string key_;
 };
+
+/// The fencing token that a read or a write of the store carries, if any.
+std::optional<std::int64_t> fenceIn(const Exchange& exchange);
 
 }  // namespace locklab

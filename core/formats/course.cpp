@@ -24,6 +24,13 @@ std::vector<std::pair<std::string, Names>> courseOutline() {
   return outline;
 }
 
+Names lessonNames() {
+  Names all;
+  for (const auto& [title, names] : courseOutline())
+    all.insert(all.end(), names.begin(), names.end());
+  return all;
+}
+
 Scenario builtInScenario(const std::string& name) {
   return parseScenario(findEmbedded("scenarios/" + name + ".toml").value_or(""), name + ".toml");
 }
@@ -39,6 +46,25 @@ std::vector<Chapter> course() {
   return chapters;
 }
 
+std::vector<CoursePlan> coursePlans() {
+  std::vector<CoursePlan> plans;
+  const TomlReader file(findEmbedded("assets/courses.toml").value_or(""), "courses.toml");
+  for (const toml::node& node : file.list(file.root().at("course"), "course")) {
+    const toml::table& table = file.table(node, "course");
+    CoursePlan plan{file.text(table.at("name"), "name"), file.text(table.at("title"), "title"),
+                    file.text(table.at("summary"), "summary")};
+    for (const CoursePlan& earlier : plans) {
+      if (table["follows"].value_or(std::string()) == earlier.name) plan.stops = earlier.stops;
+    }
+    std::erase(plan.stops, CoursePlan::matrixStop);
+    for (const toml::node& stop : file.list(table.at("stops"), "stops"))
+      plan.stops.push_back(file.text(stop, "a stop"));
+    plans.push_back(std::move(plan));
+  }
+  plans.push_back({"everything", "Every lesson", "The whole library, in order.", lessonNames()});
+  return plans;
+}
+
 std::string openingLesson() {
   return courseFile().root()["opening"].value_or("");
 }
@@ -48,9 +74,7 @@ Scenario findScenario(std::string_view nameOrPath, const std::filesystem::path& 
   if (nameOrPath.find_first_of("/.") != std::string_view::npos) {
     return parseScenario(readFile(path, mostTomlBytes), path);
   }
-  Names all;
-  for (const auto& [title, names] : courseOutline())
-    all.insert(all.end(), names.begin(), names.end());
+  const Names all = lessonNames();
   return builtInScenario(all[choose("scenario", nameOrPath, all)]);
 }
 

@@ -12,6 +12,20 @@ struct Chapter {
 /// The built-in scenarios, in the order in which they are taught.
 std::vector<Chapter> course();
 
+/// A way through the lessons, which Next and Back follow.
+struct CoursePlan {
+  static constexpr std::string_view matrixStop = "matrix";
+  static constexpr std::string_view serverMatrixStop = "matrix-redis-fails";
+
+  std::string name;
+  std::string title;
+  std::string summary;
+  Names stops;  ///< Each is a lesson's name, or one of the two above.
+};
+
+/// Those of assets/courses.toml, and last every lesson in order.
+std::vector<CoursePlan> coursePlans();
+
 /// The lesson that the window opens on.
 std::string openingLesson();
 

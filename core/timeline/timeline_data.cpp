@@ -16,13 +16,13 @@ void closeLast(std::vector<TimelineData::Span>& spans, double at) {
 }  // namespace
 
 TimelineData::TimelineData(std::shared_ptr<const Run> shown, std::vector<double> positions,
-                           double length)
+                           double length, std::size_t eventCount)
     : run(std::move(shown)),
       lanes(run->settings.workers),
       counts{{.reading = run->settings.workload->read(run->settings, {})}},
       end(length),
       positions_(std::move(positions)) {
-  catchUp();
+  catchUp(eventCount);
 }
 
 double TimelineData::positionOf(const Event& event) const {
@@ -30,9 +30,10 @@ double TimelineData::positionOf(const Event& event) const {
   return event.step < std::ssize(positions_) ? positions_[event.step] : event.step;
 }
 
-void TimelineData::catchUp() {
+void TimelineData::catchUp(std::size_t eventCount) {
+  eventCount = std::min(eventCount, run->events.size());
   auto violations = run->violationsIn(laidOut_, run->events.size());
-  for (; laidOut_ < run->events.size(); ++laidOut_) {
+  for (; laidOut_ < eventCount; ++laidOut_) {
     const Event& event = run->events[laidOut_];
     const double at = positionOf(event);
     end = std::max(end, at);
@@ -77,6 +78,8 @@ void TimelineData::addToLane(const Event& event, double at) {
   const bool unheard = sent != nullptr && (sent->replyLost || sent->reply.failed() ||
                                            (sent->oneOfSeveral && !sent->reply.ok()));
   if (event.isAction()) addDot(unheard ? Sign::failed : Sign::done);
+  if (sent != nullptr && event.phase == Phase::acquire && run->settings.lock->traits.fences)
+    lane.fence = sent->reply.number();
   switch (event.kind) {
     case EventKind::slept:
     case EventKind::gaveUp:
@@ -132,8 +135,10 @@ void TimelineData::followOwner(const Event& event, double at,
                                        : std::ranges::find_if_not(owners, isOpen) - owners.begin();
     if (track >= mostTracks || (track < owners.size() && isOpen(owners[track]))) return;
     owners.resize(std::max(owners.size(), track + 1));
-    owners[track].push_back(
-        {.from = at, .worker = owner, .event = static_cast<std::uint32_t>(laidOut_)});
+    owners[track].push_back({.from = at,
+                             .worker = owner,
+                             .event = static_cast<std::uint32_t>(laidOut_),
+                             .fence = lanes[indexOf(owner)].fence});
     held = held_.emplace(key, Held{track}).first;
   }
   if (const auto ttl = event.isAboutKey() ? event.key().ttl : std::nullopt)
@@ -165,6 +170,7 @@ void TimelineData::followGauge(const Event& event, double at) {
   const bool written = event.fact()->repeatsCommand;
   factCounts_.apply(event);
   const Reading reading = run->settings.workload->read(run->settings, factCounts_);
+  if (reading.value > peak.value) peak = reading;
   if (at == 0 && counts.size() == 1 && event.worker == WorkerId::nobody) {
     counts.back().reading = reading;
   } else if (written || reading != counts.back().reading) {

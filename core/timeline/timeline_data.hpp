@@ -27,11 +27,13 @@ class TimelineData {
     WorkerId lastWorker = WorkerId::nobody;  ///< Of an overlap, which reaches across lanes.
     EventKind endedBy = EventKind::keyRemoved;
     std::uint32_t event = 0;  ///< Of a lock key: that which wrote it.
+    std::int64_t fence = 0;   ///< Of a lock key: its holder's fencing token, if it has one.
   };
   struct Lane {
     std::vector<Dot> dots;
     std::vector<Span> inside;
     std::vector<Span> stalls;
+    std::int64_t fence = 0;  ///< The fencing token that its last attempt got.
   };
   /// The workload's gauge, from this point on.
   struct Count {
@@ -48,9 +50,11 @@ class TimelineData {
 
   /// In a comparison, `positions` says where each step goes; by default step n is at n.
   explicit TimelineData(std::shared_ptr<const Run> shown, std::vector<double> positions = {},
-                        double length = 0);
+                        double length = 0, std::size_t eventCount = SIZE_MAX);
 
-  void catchUp();
+  /// Lays out the run's events, up to `eventCount` of them.
+  void catchUp(std::size_t eventCount = SIZE_MAX);
+  std::size_t laidOut() const { return laidOut_; }
   bool isStepped() const { return run->mode == Mode::step; }
   double positionOf(const Event& event) const;
 
@@ -59,6 +63,7 @@ class TimelineData {
   std::vector<std::vector<Span>> owners;  ///< By track.
   std::vector<Span> overlaps;
   std::vector<Count> counts;
+  Reading peak;
   std::vector<Dot> faults;  ///< Of the servers.
   std::vector<Dot> ticks;   ///< Advances of the lab clock.
   std::array<std::vector<Flag>, mostInvariants> flags;

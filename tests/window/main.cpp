@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   const locklab::test::ScratchFolder settings;
   qputenv("XDG_CONFIG_HOME", settings.path().c_str());
   // Without this, Qt makes a folder of its own among the temporary files.
+  std::filesystem::permissions(settings.path(), std::filesystem::perms::owner_all);
   qputenv("XDG_RUNTIME_DIR", settings.path().c_str());
   qputenv("QT_QPA_PLATFORM", "offscreen");
   testing::InitGoogleTest(&argc, argv);

@@ -85,11 +85,11 @@ TEST_F(LivePage, RunsOnAServerUrlAndNeverShowsItsPassword) {
 TEST_F(Window, CompareMarksWhereTheLocksPartAndHowTheirCodeDiffers) {
   click("comparePage");
   EXPECT_EQ(banner(),
-            "They first part at step 10. With ttl, A deletes B's lock. With lua-release, A's "
+            "They first differ at step 10. With ttl, A deletes B's lock. With lua-release, A's "
             "script returns 0: it deletes nothing.");
   EXPECT_THAT(find<ui::CodeView>("code").markedText().toStdString(),
-              testing::AllOf(HasSubstr("−     co_await redis(\"DEL\", key);"),
-                             HasSubstr("\"EVAL\""), Not(HasSubstr("\"NX\""))));
+              testing::AllOf(HasSubstr("−     redis(\"DEL\", key);"), HasSubstr("\"EVAL\""),
+                             Not(HasSubstr("\"NX\""))));
   EXPECT_EQ(columnOf("totals", 1).at(0) + ", " + columnOf("totals", 2).at(0), "2 / 3, 3 / 3");
   press(Qt::Key_PageUp);
   EXPECT_EQ(text("account"), "A resumes.");

@@ -55,7 +55,7 @@ TEST_F(Window, ABadFileIsAMessageAndNothingIsLost) {
   window->files().open(ui::qt(folder.write("bad.toml", "\nworkrs = 2")));
   EXPECT_THAT(awaitDialog<QMessageBox>().text().toStdString(),
               HasSubstr("bad.toml:2: unknown key 'workrs'"));
-  EXPECT_EQ(text("cardC>state"), "believes it holds the lock");
+  EXPECT_EQ(text("cardC>state"), "in the critical section");
 }
 
 TEST_F(Window, TheTimelineExportsAsSvgAndPng) {

@@ -10,10 +10,10 @@ TEST_F(Window, NextAloneShowsWhyTtlMisDeletesAndLuaReleaseDoesNot) {
   EXPECT_THAT(text("headline"), HasSubstr("Can it still delete somebody else's?"));
   for (int step = 0; step < 10; ++step) click("next");
   EXPECT_EQ(text("headline"), "Mis-delete: A deleted B's lock.");
-  EXPECT_THAT(text("body"), HasSubstr("The check and the DEL are two commands."));
-  EXPECT_EQ(find<ui::CodeView>("cardA>code").markedText(), "co_await redis(\"DEL\", key);");
+  EXPECT_THAT(text("body"), HasSubstr("The check and the DEL are not atomic."));
+  EXPECT_EQ(find<ui::CodeView>("cardA>code").markedText(), "redis(\"DEL\", key);");
   EXPECT_EQ(text("cardA>last"), "DEL lock → 1");
-  EXPECT_EQ(text("cardB>state"), "believes it holds the lock");
+  EXPECT_EQ(text("cardB>state"), "in the critical section");
   EXPECT_EQ(find("redis").accessibleDescription(),
             "lock (no key) A deleted it; it was B's\nB believes it holds the lock");
   EXPECT_EQ(text("no-mis-delete") + text("no-lost-update"), "✗✓");
@@ -42,9 +42,10 @@ TEST_F(Window, EachSteppedLessonGoesFromItsQuestionToItsConclusion) {
       for (const Directive& line : lesson.schedule) EXPECT_THAT(said, HasSubstr(line.say));
       EXPECT_EQ(text("body"), lesson.conclusion);
       const locklab::Run& run = *window->view().finishedRun();
-      EXPECT_EQ(
-          text("counter"),
-          std::to_string(run.settings.workload->read(run.settings, run.scene.factCounts).value));
+      const Reading last = run.settings.workload->read(run.settings, run.scene.factCounts);
+      const Reading peak = window->view().timelines().front()->timelineData()->peak;
+      const bool hasLimit = run.settings.workload->family.gauge.wrongSign == ">";
+      EXPECT_EQ(text("counter"), grouped(hasLimit ? std::max(last.value, peak.value) : last.value));
       for (const auto& [name, total] : lesson.expectation->totals)
         EXPECT_EQ(namedTotals(run).at(name), total);
       for (const Invariant& rule : invariantsOf(lesson.settings)) {
@@ -175,7 +176,7 @@ TEST_F(Window, AServerKilledUnderStepIsAMessageAndTheNextMoveGoesOn) {
   click("cardB>step");
   for (const pid_t server : childrenOf(getpid())) kill(server, SIGKILL);
   click("cardC>step");
-  EXPECT_THAT(banner(), testing::ContainsRegex("That move could not be made.* Redis at 127"));
+  EXPECT_THAT(banner(), testing::ContainsRegex("That move could not be made.* Redis"));
   click("cardC>step");
   EXPECT_EQ(text("cardC>last"), "SET lock C NX PX 250 → nil");
 }

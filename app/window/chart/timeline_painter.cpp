@@ -203,6 +203,10 @@ void TimelinePainter::paintOwner(const Span& span, const QRectF& box, double nex
   }
   const double y = box.center().y();
   QString name = qt(nameOf(span.worker));
+  const QString fenced = tr("%1  fence #%2").arg(name).arg(span.fence);
+  if (span.fence > 0)
+    name = widthOf(fenced) + look_->px(10) < box.width() ? fenced
+                                                         : name + QString("#%1").arg(span.fence);
   const std::string key = keyIn(data_->run->events[span.event]).value_or(KeyState{}).name;
   const QString withKey = name + "  " + qt(printable(key));
   if (!key.ends_with(lockKeyName) && widthOf(withKey) + roomForName < box.width()) name = withKey;
@@ -303,7 +307,7 @@ void TimelinePainter::paintFlag(const Violation& violation, double x) {
         QPolygonF({{x, tip}, {x + size * 0.8, tip - size}, {x - size * 0.8, tip - size}}));
   } else if (violation.invariant == InvariantId::noStuckLock) {
     painter_->setFont(look_->font(12, true));
-    const QString label = tr("✗ stuck for ever");
+    const QString label = tr("✗ stuck lock");
     const double width = widthOf(label) + look_->px(10);
     painter_->drawRoundedRect(QRectF(x - width, lanes_.lockY() - barEdge, width, 2 * barEdge), 3,
                               3);

@@ -27,6 +27,7 @@ TimelineView::TimelineView(const Look& look) : look_(&look) {
 
 void TimelineView::setData(std::shared_ptr<TimelineData> timeline, bool keepZoom) {
   data_ = std::move(timeline);
+  past_.reset();
   if (!keepZoom) stretch_.reset();
   // A long stepped run opens close enough to read.
   constexpr double readableSteps = 40;
@@ -38,6 +39,17 @@ void TimelineView::setData(std::shared_ptr<TimelineData> timeline, bool keepZoom
 
 void TimelineView::catchUp() {
   if (data_) data_->catchUp();
+}
+
+void TimelineView::showOnly(std::optional<std::size_t> eventCount) {
+  if (!data_ || !eventCount || *eventCount >= data_->laidOut()) {
+    past_.reset();
+  } else if (past_ && past_->laidOut() <= *eventCount) {
+    past_->catchUp(*eventCount);
+  } else {
+    past_ = std::make_unique<TimelineData>(data_->run, std::vector<double>{}, 0, *eventCount);
+  }
+  viewport()->update();
 }
 
 void TimelineView::placeCursor(std::optional<double> position) {
@@ -114,7 +126,9 @@ void TimelineView::paintExport(QPainter& painter) const {
 
 QSize TimelineView::minimumSizeHint() const {
   const int workers = data_ ? std::min(data_->run->settings.workers, 4) : 3;
-  return {look_->px(240), LaneGeometry::heightFor(*look_, workers, 19)};
+  // A stepped run is followed by its labels, which need higher lanes.
+  const int laneHeight = data_ && data_->isStepped() && look_->isTight() ? 27 : 19;
+  return {look_->px(240), LaneGeometry::heightFor(*look_, workers, laneHeight)};
 }
 
 void TimelineView::adopt(Viewport changed) {
@@ -145,7 +159,8 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(viewport());
   painter.fillRect(viewport()->rect(), look_->colors().panel);
   if (data_)
-    TimelinePainter(painter, *look_, *data_, view(), lanes()).paint(cursor_, data_->isStepped());
+    TimelinePainter(painter, *look_, *shownData(), view(), lanes())
+        .paint(cursor_, data_->isStepped() && !past_);
   if (hasFocus())
     painter.fillRect(0, viewport()->height() - 2, viewport()->width(), 2, look_->colors().accent);
 }
@@ -219,7 +234,7 @@ QString TimelineView::tipAt(QPoint point) const {
   const WorkerId worker = lanes().workerAtY(point.y());
   if (!data_ || worker == WorkerId::nobody) return {};
   const Viewport shown = view();
-  const auto& dots = data_->lanes[indexOf(worker)].dots;
+  const auto& dots = shownData()->lanes[indexOf(worker)].dots;
   const double position = shown.positionAt(point.x());
   auto dot = std::ranges::lower_bound(dots, position, {}, &TimelineData::Dot::at);
   if (dot != dots.begin() && (dot == dots.end() || position - dot[-1].at < dot->at - position))

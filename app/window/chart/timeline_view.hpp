@@ -19,6 +19,11 @@ class TimelineView : public QAbstractScrollArea {
   /// Takes in the events that the run has gained, without painting them yet.
   void catchUp();
 
+  /// Paints only the run's first events, or with none given all of them.
+  void showOnly(std::optional<std::size_t> eventCount);
+  /// What is painted.
+  const TimelineData* shownData() const { return past_ ? past_.get() : data_.get(); }
+
   /// Brings the cursor into view.
   void placeCursor(std::optional<double> position);
   void showStretch(double first, double last);
@@ -62,6 +67,7 @@ class TimelineView : public QAbstractScrollArea {
 
   const Look* look_;
   std::shared_ptr<TimelineData> data_;
+  std::unique_ptr<TimelineData> past_;
   std::optional<std::pair<double, double>> stretch_;  ///< None while it shows the whole run.
   std::optional<double> cursor_;
   double pressedAt_ = 0;

@@ -1,4 +1,5 @@
 #include "chart/timeline_painter.hpp"
+#include "code/store.hpp"
 #include "common/widgets.hpp"
 #include "story/wording.hpp"
 #include "timeline/folding.hpp"
@@ -40,7 +41,7 @@ void TimelinePainter::paintDots(WorkerId worker) {
   const double radius = std::min<double>(look_->px(6), lanes_.laneHeight / 4);
   const auto& dots = data_->lanes[indexOf(worker)].dots;
   const double elbowRoom = 2.5 * radius / view_.pixelsPerUnit();
-  painter_->setFont(look_->mono(10));
+  painter_->setFont(look_->mono(11));
   std::array<double, 2> freeFrom{};
   forEachCrowd(dots, view_, [&](auto crowd) {
     const TimelineData::Dot* dot = crowd.data();
@@ -70,7 +71,9 @@ void TimelinePainter::paintTag(const TimelineData::Dot& dot, QPointF center, dou
   if (room < leastRoom && dot.sign != Sign::breaks) return;
   const Event& event = data_->run->events[dot.event];
   const QString fault = dot.sign == Sign::crash ? tr("crash") : tr("error");
-  const QString tag = event.isAction() ? qt(tagOf(event)) : fault;
+  QString tag = event.isAction() ? qt(tagOf(event)) : fault;
+  if (const auto fence = event.exchange() != nullptr ? fenceIn(*event.exchange()) : std::nullopt)
+    tag += QString(" #%1").arg(*fence);
   QColor ink = dot.sign == Sign::failed ? colors_->faint : colors_->text;
   if (dot.sign == Sign::breaks) ink = colors_->bad;
   const double width = widthOf(tag);
@@ -84,7 +87,7 @@ void TimelinePainter::paintTag(const TimelineData::Dot& dot, QPointF center, dou
     return;
   }
   const bool over = center.x() - width / 2 < freeFrom[0];
-  if (over && (center.x() - width / 2 < freeFrom[1] || lanes_.laneHeight < look_->px(34))) return;
+  if (over && center.x() - width / 2 < freeFrom[1]) return;
   freeFrom.at(over ? 1 : 0) = center.x() + width / 2 + 2;
   write(tag, center.x(), center.y() + (over ? -1 : 1) * (radius + look_->px(7)), ink);
 }

@@ -5,20 +5,17 @@
 namespace locklab::ui {
 
 Findings::Findings(Workspace& workspace) {
-  QBoxLayout* all = column({});
+  QBoxLayout* all = column({}, 4);
   for (const Invariant& rule : invariants()) {
     Card& card = cards_.at(indexOf(rule.id));
-    card = {makePanel(), makeLabel("headline"), makeParagraph(""),
-            makeButton("open", tr("Open in Step"))};
+    card = {makePanel(), makeLabel("headline"), makeLabel("strong"), makeParagraph(""),
+            makeButton("open", tr("Open in Step"), "small")};
     card.panel->setObjectName(qt(rule.name));
     card.text->setObjectName("finding");
-    QBoxLayout* title = row({card.mark,
-                             makeLabel("strong", qt(rule.title)),
-                             makeLabel("faint", qt(rule.name)),
-                             {},
-                             card.open});
+    QBoxLayout* title =
+        row({card.mark, card.title, makeLabel("faint", qt(rule.name)), {}, card.open});
     keepRoomWhenHidden(card.open);
-    all->addWidget(holding(card.panel, column({title, {card.text, 1}}, 2), 12, gap), 1);
+    all->addWidget(holding(card.panel, column({title, {card.text, 1}}, 0), 12, 4), 1);
     connect(card.open, &QPushButton::clicked, this, [this, &workspace, id = rule.id] {
       openCounterexample(workspace, result_->counterexamples.at(indexOf(id)));
     });
@@ -44,6 +41,7 @@ void Findings::showCards(const Statuses& statuses) {
     card.panel->setVisible(status != Status::unjudged);
     if (status == Status::unjudged) continue;
     showStatus(card.mark, status);
+    card.title->setText(labelOf(rule, status));
     card.text->setText(textFor(rule.id));
     card.open->setVisible(status == Status::violated);
   }

@@ -21,6 +21,7 @@ class Findings : public QWidget {
   struct Card {
     QFrame* panel = nullptr;
     QLabel* mark = nullptr;
+    QLabel* title = nullptr;
     QLabel* text = nullptr;
     QPushButton* open = nullptr;
   };

@@ -1,8 +1,7 @@
 #include "check_page/matrix_view.hpp"
 
-#include <QButtonGroup>
-
 #include "check_page/findings.hpp"
+#include "check_page/gains.hpp"
 #include "common/verdict_panel.hpp"
 #include "export/handout.hpp"
 
@@ -16,8 +15,15 @@ MatrixView::MatrixView(Workspace& workspace)
   // It has settings of its own: a lesson's slow work or careless caller would spill into every
   // column.
   form_->load(bounds_);
-  holding(this, column({row({{banner_, 1}, {panelOf(column({form_, makeHalves()}, 4)), 1}}),
+  QPushButton* bounds = makeButton("matrixSettings", tr("Settings"), "small");
+  bounds->setCheckable(true);
+  connect(bounds, &QPushButton::toggled, form_, &QWidget::setVisible);
+  allLocks_->setCheckable(true);
+  connect(allLocks_, &QPushButton::clicked, this, &MatrixView::start);
+  holding(this, column({row({{banner_, 1}, column({makeHalves(), row({allLocks_, bounds}, 4)}, 4)}),
+                        form_,
                         {panelOf(column({area_})), 1}}));
+  form_->hide();
   connect(&workspace, &Workspace::locksChanged, this, [this] { stale_ = true; });
   connect(&jobs_, &Jobs::failed, this, [this](const QString& why) {
     controls_->setRunning(false);
@@ -26,20 +32,41 @@ MatrixView::MatrixView(Workspace& workspace)
 }
 
 QBoxLayout* MatrixView::makeHalves() {
-  auto* halves = new QButtonGroup(this);
   QBoxLayout* line = row({}, 4);
   for (QPushButton* half : {makeButton("workersFail", tr("Workers fail"), "small"),
                             makeButton("serversFail", tr("Redis fails"), "small")}) {
     half->setCheckable(true);
-    halves->addButton(half, line->count());
+    halves_->addButton(half, line->count());
     line->addWidget(half, 1);
   }
-  halves->button(0)->setChecked(true);
-  connect(halves, &QButtonGroup::idClicked, this, [this](int half) {
+  halves_->button(0)->setChecked(true);
+  connect(halves_, &QButtonGroup::idClicked, this, [this](int half) {
     failing_ = static_cast<Failing>(half);
     start();
   });
   return line;
+}
+
+void MatrixView::chooseHalf(Failing failing) {
+  stale_ = std::exchange(failing_, failing) != failing || stale_;
+  halves_->button(static_cast<int>(failing))->setChecked(true);
+}
+
+void MatrixView::next() {
+  if (workspace_->onCourse) emit workspace_->nextLessonRequested();
+}
+
+std::vector<LockKindPtr> MatrixView::shownLocks() const {
+  if (allLocks_->isChecked()) return workspace_->locks();
+  Names names = failing_ == Failing::workers
+                    ? courseLockNames()
+                    : Names{"lua-release", "own-token", "wait-replica", "redlock"};
+  names.emplace_back("fencing");
+  std::vector<LockKindPtr> locks;
+  for (const std::string& name : names) locks.push_back(builtInLock(name));
+  std::ranges::copy_if(workspace_->locks(), std::back_inserter(locks),
+                       [](const LockKindPtr& lock) { return !lock->isBuiltIn(); });
+  return locks;
 }
 
 void MatrixView::showScenario() {
@@ -57,7 +84,7 @@ void MatrixView::start() {
   resetGrid();
   controls_->setRunning(true);
   banner_->say(Tone::plain, tr("Checking each cell…"), {});
-  jobs_.start([this, settings = bounds_.settings, locks = workspace_->locks(), failing = failing_,
+  jobs_.start([this, settings = bounds_.settings, locks = shownLocks(), failing = failing_,
                program = workspace_->program](const Jobs::Context& job) {
     computeMatrix(program, settings, locks, std::array{failing},
                   {.bytesInUse = residentBytes(), .stop = job.stop}, [&](MatrixRow computed) {
@@ -90,9 +117,14 @@ void MatrixView::resetGrid() {
   };
   for (const MatrixColumn& adversity : matrixColumns(failing_))
     addHeading(qt(adversity.title), qt(adversity.meaning), 3);
-  addHeading(tr("Served"), tr("Workers that win the lock when all arrive together"), 1);
+  addHeading(tr("Acquired"), tr("Workers that get the lock when all arrive together"), 1);
+  if (!allLocks_->isChecked()) {
+    addHeading(failing_ == Failing::workers ? tr("Compared with the row above")
+                                            : tr("Compared with the first row"),
+               tr("What the checks of the two locks differ in"), 12);
+  }
   rows_.clear();
-  for (int row = 1; row <= std::ssize(workspace_->locks()); ++row) grid_->setRowStretch(row, 1);
+  for (int row = 1; row <= std::ssize(shownLocks()); ++row) grid_->setRowStretch(row, 1);
 }
 
 void MatrixView::addRow(const MatrixRow& row) {
@@ -118,15 +150,23 @@ void MatrixView::addRow(const MatrixRow& row) {
   }
   grid_->addWidget(makeLabel(row.served == row.workers ? "strong" : "faint", qt(row.servedText())),
                    line, column + 1, Qt::AlignCenter);
+  if (allLocks_->isChecked() || line == 1) return;
+  QLabel* gains = makeParagraph(
+      "note", gainsOf(row, failing_ == Failing::workers ? rows_[line - 2] : rows_.front()));
+  gains->setObjectName(name + "/gains");
+  gains->setAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+  grid_->addWidget(gains, line, column + 2);
 }
 
 QWidget* MatrixView::makeCell(const CheckResult& result) {
   QStringList broken;
   for (const std::string& failure : result.failures()) broken << qt(failure);
-  const QString firstLine = "✗ " + broken.mid(0, 2).join(", ");
-  const std::array texts{
-      tr("✓ holds"), broken.size() > 2 ? firstLine + ",\n" + broken.mid(2).join(", ") : firstLine,
-      tr("? inconclusive")};
+  // Few rows leave height, and their gains need the width.
+  const int perLine = allLocks_->isChecked() ? 2 : 1;
+  QStringList lines;
+  for (int first = 0; first < broken.size(); first += perLine)
+    lines << broken.mid(first, perLine).join(", ");
+  const std::array texts{tr("✓ holds"), "✗ " + lines.join(",\n"), tr("? inconclusive")};
   QPushButton* cell = makeButton("", texts.at(static_cast<std::size_t>(result.verdict())), "cell");
   cell->setSizePolicy(QSizePolicy::Minimum, QSizePolicy::Minimum);
   setTone(cell, toneOf(result.verdict()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QButtonGroup>
 #include <QGridLayout>
 
 #include "check/matrix.hpp"
@@ -9,7 +10,7 @@
 
 namespace locklab::ui {
 
-/// Every lock against every adversary, computed on the spot.
+/// The locks of the course, or every lock, against every adversary, computed on the spot.
 class MatrixView : public View {
   Q_OBJECT
 
@@ -22,11 +23,16 @@ class MatrixView : public View {
   void start() override;
   void stop() override { jobs_.stop(); }
 
+  void next() override;
+  /// The half that is computed when it next comes to the front.
+  void chooseHalf(Failing failing);
+
   bool followsDesk() const override { return false; }
   Writer handout() const override;
 
  private:
   QBoxLayout* makeHalves();
+  std::vector<LockKindPtr> shownLocks() const;
   void resetGrid();
   void addRow(const MatrixRow& row);
   QWidget* makeCell(const CheckResult& result);
@@ -37,6 +43,8 @@ class MatrixView : public View {
   std::vector<MatrixRow> rows_;
 
   SettingsForm* form_;
+  QButtonGroup* halves_ = new QButtonGroup(this);
+  QPushButton* allLocks_ = makeButton("allLocks", tr("All locks"), "small");
   QScrollArea* area_ = makeScrolling(new QWidget);
   QGridLayout* grid_ = nullptr;
   StartStop* controls_ = new StartStop(*this, form_, tr("Compute"), tr("Cancel"));

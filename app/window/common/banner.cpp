@@ -54,7 +54,8 @@ void Banner::fail(const QString& headline, const QString& why, std::vector<Offer
 
 Banner::Offer onwardOffer(Workspace& workspace, const Scenario& lesson) {
   const auto goOn = [&workspace, lesson] { workspace.goOnFrom(lesson); };
-  if (lesson.cure.empty()) return {"nextLesson", Workspace::tr("Next lesson"), goOn};
+  if (workspace.onCourse || lesson.cure.empty())
+    return {"nextLesson", Workspace::tr("Next lesson"), goOn};
   return {"cure", Workspace::tr("See the cure"), goOn};
 }
 

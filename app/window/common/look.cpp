@@ -2,6 +2,7 @@
 
 #include <QRegularExpression>
 #include <algorithm>
+#include <cmath>
 
 #include "base/embedded.hpp"
 
@@ -92,8 +93,42 @@ void Look::setDark(bool dark) {
   emit changed();
 }
 
+double Look::fittingScale() const {
+  // The least in which the banner, some code and a timeline with its labels all fit.
+  constexpr QSizeF least(900, 540);
+  const double most = std::min(room_.width() / least.width(), room_.height() / least.height());
+  return std::min(wantedScale_ + extraScale(), std::max(1.0, std::floor(most * 10) / 10));
+}
+
 void Look::setScale(double scale) {
-  scale_ = std::clamp(scale, leastScale, mostScale);
+  wantedScale_ = std::clamp(std::round(scale * 10) / 10, leastScale, mostScale);
+  scale_ = fittingScale();
+  emit changed();
+}
+
+void Look::stepScale(int direction) {
+  setScale(scale_ - extraScale() + direction * 0.1);
+}
+
+void Look::setRoom(QSize room) {
+  const std::pair before(scale_, isTight());
+  room_ = room;
+  scale_ = fittingScale();
+  if (before != std::pair(scale_, isTight())) emit changed();
+}
+
+void Look::setPresenting(bool presenting) {
+  presenting_ = presenting;
+  setScale(wantedScale_);
+}
+
+void Look::setRevealsFuture(bool reveals) {
+  revealsFuture_ = reveals;
+  emit changed();
+}
+
+void Look::setLanguage(Language language) {
+  language_ = language;
   emit changed();
 }
 

@@ -4,8 +4,10 @@
 #include <QFont>
 #include <QObject>
 #include <QPalette>
+#include <QSize>
 
 #include "model/ids.hpp"
+#include "story/listing.hpp"
 
 namespace locklab::ui {
 
@@ -21,7 +23,7 @@ struct Colors {
   QColor good;
 };
 
-/// The window's colours and scale. Every size in the window goes through `px`.
+/// The window's colours, its scale and what it shows. Every size in the window goes through `px`.
 class Look : public QObject {
   Q_OBJECT
 
@@ -43,17 +45,37 @@ class Look : public QObject {
 
   bool isDark() const { return dark_; }
   void setDark(bool dark);
-  double scale() const { return scale_; }
+  /// As it was asked for. Where the window has no room for that, a smaller one is used.
+  double scale() const { return wantedScale_; }
   void setScale(double scale);
+  /// By a tenth, from the scale that is in use.
+  void stepScale(int direction);
+  void setRoom(QSize room);
+  /// There is no room for a code card for each worker, nor for what holds.
+  bool isTight() const { return presenting_ || (scale_ > 1 && room_.height() < px(620)); }
+
+  bool isPresenting() const { return presenting_; }
+  void setPresenting(bool presenting);
+  bool revealsFuture() const { return revealsFuture_; }
+  void setRevealsFuture(bool reveals);
+  Language language() const { return language_; }
+  void setLanguage(Language language);
 
  signals:
   void changed();
 
  private:
   static Colors colorsFor(bool dark);
+  double extraScale() const { return presenting_ ? 0.2 : 0; }
+  double fittingScale() const;
 
   bool dark_ = false;
+  bool presenting_ = false;
+  bool revealsFuture_ = false;
+  Language language_ = Language::java;
+  double wantedScale_ = 1;
   double scale_ = 1;
+  QSize room_;
   Colors colors_ = colorsFor(false);
 };
 

@@ -13,7 +13,8 @@ Playhead::Playhead() {
   connect(&timer_, &QTimer::timeout, this, &Playhead::tick);
 }
 
-void Playhead::reset(int length, int position, Beyond beyond) {
+void Playhead::reset(int length, int position, Beyond beyond, Before before) {
+  before_ = before;
   length_ = length;
   position_ = position;
   beyond_ = beyond;
@@ -35,7 +36,11 @@ void Playhead::next() {
 
 void Playhead::back() {
   pause();
-  moveTo(position_ - 1);
+  if (position_ > 0) {
+    moveTo(position_ - 1);
+  } else if (hasBack()) {
+    emit wentBefore();
+  }
 }
 
 void Playhead::restart() {
@@ -83,7 +88,7 @@ QWidget* makeTransport(Playhead& playhead) {
   next->setToolTip(Playhead::tr("Page Down"));
   QObject::connect(&playhead, &Playhead::changed, next, [=, &playhead] {
     restart->setEnabled(playhead.position() > 0);
-    back->setEnabled(playhead.position() > 0);
+    back->setEnabled(playhead.hasBack());
     play->setEnabled(playhead.length() > 0 || playhead.hasNext());
     play->setText(playhead.isPlaying() ? Playhead::tr("Pause") : Playhead::tr("Play"));
     // The first lesson opens with the keyboard on Next, so that Space goes through it.

@@ -19,7 +19,11 @@ class Playhead : public QObject {
 
   /// What Next does at the last step.
   enum class Beyond : std::uint8_t { nothing, moreSteps, anotherLesson };
-  void reset(int length, int position, Beyond beyond = Beyond::nothing);
+  /// What Back does at the first.
+  enum class Before : std::uint8_t { nothing, anotherLesson };
+  bool hasBack() const { return position_ > 0 || before_ != Before::nothing; }
+  void reset(int length, int position, Beyond beyond = Beyond::nothing,
+             Before before = Before::nothing);
 
   void moveTo(int position);
   void next();
@@ -32,6 +36,7 @@ class Playhead : public QObject {
  signals:
   void changed();
   void wentBeyond();
+  void wentBefore();
 
  private:
   void tick();
@@ -40,6 +45,7 @@ class Playhead : public QObject {
   int position_ = 0;
   int length_ = 0;
   Beyond beyond_ = Beyond::nothing;
+  Before before_ = Before::nothing;
 };
 
 /// Restart, Back, Play and Next.

@@ -18,10 +18,10 @@ QString fieldTitle(const std::string& name) {
       {"workers", SettingsForm::tr("Workers")},
       {"rounds", SettingsForm::tr("Rounds")},
       {"increments", SettingsForm::tr("Increments")},
-      {"lease-ms", SettingsForm::tr("Lease, ms")},
+      {"lease-ms", SettingsForm::tr("Lock TTL, ms")},
       {"work-ms", SettingsForm::tr("Work, ms")},
-      {"retry-ms", SettingsForm::tr("Retry, ms")},
-      {"wait-ms", SettingsForm::tr("Wait, ms")},
+      {"retry-ms", SettingsForm::tr("Retry after, ms")},
+      {"wait-ms", SettingsForm::tr("Max wait, ms")},
       {"unlock", SettingsForm::tr("Unlock")},
       {"topology", SettingsForm::tr("Topology")},
       {"persistence", SettingsForm::tr("Persistence")},
@@ -33,7 +33,7 @@ QString fieldTitle(const std::string& name) {
       {"lost-replies", SettingsForm::tr("Lost replies")},
       {"failovers", SettingsForm::tr("Failovers")},
       {"hosts", SettingsForm::tr("Hosts")},
-      {"redos", SettingsForm::tr("Redos")},
+      {"redos", SettingsForm::tr("Work retries")},
       {"stall-rate", SettingsForm::tr("Stalls, %")},
       {"stall-ms", SettingsForm::tr("Stall, ms")},
       {"crash-rate", SettingsForm::tr("Crashes, %")},
@@ -67,7 +67,7 @@ SettingsForm::SettingsForm(const Workspace& workspace, const std::vector<Names>&
       QWidget* field = makeField(name);
       field->setObjectName(qt(name));
       const int usual = qobject_cast<QComboBox*>(field) != nullptr ? 3 : 2;
-      cells_.emplace_back(name, addField(fieldTitle(name), field, field == faults_ ? 7 : usual));
+      addField(fieldTitle(name), field, field == faults_ ? 7 : usual);
     }
   }
   connect(&workspace, &Workspace::locksChanged, this, [this] {
@@ -81,6 +81,7 @@ QWidget* SettingsForm::addField(const QString& title, QWidget* field, int stretc
   field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   QWidget* cell = holding(new QWidget, column({makeLabel("caption", title), field}, 1));
   lastRow_->addWidget(cell, stretch);
+  cells_.push_back({field->objectName().toStdString(), cell, lastRow_, stretch});
   return cell;
 }
 
@@ -89,7 +90,41 @@ const Workload& SettingsForm::chosenWorkload() const {
 }
 
 void SettingsForm::showWhatMatters() {
-  for (const auto& [name, cell] : cells_) cell->setVisible(matters(name, chosenWorkload()));
+  for (const Cell& cell : cells_) {
+    const bool wanted = only_.empty() || std::ranges::count(only_, cell.name) > 0;
+    cell.widget->setVisible(wanted && matters(cell.name, chosenWorkload()));
+  }
+}
+
+void SettingsForm::showOnly(Names names) {
+  only_ = std::move(names);
+  for (const Cell& cell : cells_) {
+    lastRow_->removeWidget(cell.widget);
+    cell.row->removeWidget(cell.widget);
+    (only_.empty() ? cell.row : lastRow_)->addWidget(cell.widget, cell.stretch);
+  }
+  showWhatMatters();
+}
+
+Names settingsAbout(const Scenario& lesson) {
+  constexpr std::size_t few = 5;
+  const Settings& settings = lesson.settings;
+  const Scenario usual{.settings = defaultSettings()};
+  Names names{settings.workload->family.countsUp ? "lock" : "workload", "workers"};
+  if (!settings.faults.empty()) names.emplace_back("faults");
+  for (const ChoiceSetting& setting : choiceSettings()) {
+    if (setting.get(settings) != setting.get(usual.settings)) names.emplace_back(setting.name);
+  }
+  for (const auto use : {NumberSetting::Use::workload, NumberSetting::Use::randomFaults,
+                         NumberSetting::Use::always}) {
+    for (const NumberSetting& setting : numberSettings()) {
+      if (setting.use == use && setting.name != "workers" &&
+          matters(setting.name, *settings.workload) && setting.get(lesson) != setting.get(usual))
+        names.emplace_back(setting.name);
+    }
+  }
+  names.resize(std::min(names.size(), few));
+  return names;
 }
 
 Names parameterNames() {

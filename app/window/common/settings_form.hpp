@@ -20,10 +20,20 @@ class SettingsForm : public QWidget {
   void load(const Scenario& scenario);
   /// The scenario with what the fields say. Throws InputError.
   Scenario edited(Scenario scenario) const;
+  /// Only these fields, on one row. With no names, all of them in their own rows.
+  void showOnly(Names names);
   /// Adds a field of the caller's own to the last row.
   QWidget* addField(const QString& title, QWidget* field, int stretch = 1);
 
  private:
+  /// A field with its caption.
+  struct Cell {
+    std::string name;
+    QWidget* widget;
+    QBoxLayout* row;
+    int stretch;
+  };
+
   QWidget* makeField(const std::string& name);
   const Workload& chosenWorkload() const;
   /// Hides the fields that have no effect on the chosen workload.
@@ -32,7 +42,8 @@ class SettingsForm : public QWidget {
   const Workspace* workspace_;
   QBoxLayout* lastRow_ = nullptr;
   const Workload* loaded_ = nullptr;
-  std::vector<std::pair<std::string, QWidget*>> cells_;  ///< Each field with its caption, by name.
+  std::vector<Cell> cells_;
+  Names only_;
   QComboBox* workload_ = nullptr;
   QComboBox* lock_ = nullptr;
   std::vector<std::pair<const ChoiceSetting*, QComboBox*>> choices_;
@@ -42,6 +53,8 @@ class SettingsForm : public QWidget {
 
 /// The settings that belong to some workloads only.
 Names parameterNames();
+/// The few settings in which a lesson departs from the usual ones, the most telling first.
+Names settingsAbout(const Scenario& lesson);
 /// Those that set up the lock's servers.
 inline Names serverSettingNames() {
   return {"topology", "persistence", "eviction", "hash-tag"};

@@ -4,7 +4,7 @@
 
 namespace locklab::ui {
 
-VerdictPanel::VerdictPanel() {
+VerdictPanel::VerdictPanel(const Look& look) : look_(&look) {
   setProperty("role", "panel");
   figure_->setObjectName("counter");
   beside_->setObjectName("acknowledged");
@@ -21,24 +21,29 @@ VerdictPanel::VerdictPanel() {
 }
 
 void VerdictPanel::present(const Settings& settings, const Scene& scene,
-                           const std::optional<Statuses>& ended) {
+                           const std::optional<Statuses>& ended, const Reading& peak) {
   const Workload& workload = *settings.workload;
-  const Reading reading = workload.read(settings, scene.factCounts);
-  caption_->setText(qt(workload.family.gauge.title).toUpper());
+  const Reading last = workload.read(settings, scene.factCounts);
+  const bool fell = ended && workload.family.gauge.wrongSign == ">" && peak.value > last.value;
+  const Reading reading = fell ? peak : last;
+  const QString title = qt(workload.family.gauge.title);
+  caption_->setText((fell ? tr("Peak %1").arg(title) : title).toUpper());
   figure_->setText(qt(grouped(reading.value)));
   setTone(figure_, reading.wrong ? Tone::bad : Tone::plain);
   beside_->setText(qt(workload.remarkOn(settings, scene.factCounts)));
   const InvariantSet judged = judgedIn(settings);
   for (const Invariant& rule : invariants()) {
     const std::size_t index = indexOf(rule.id);
-    marks_.at(index)->setVisible(judged[index]);
-    titles_.at(index)->setVisible(judged[index]);
-    if (!judged[index]) continue;
     const std::int64_t times = scene.breaches.at(index);
     const Status soFar = times > 0 ? Status::violated : Status::holds;
-    showStatus(marks_.at(index), ended ? ended->at(index) : soFar);
-    titles_.at(index)->setText(times > 1 ? tr("%1 (×%2)").arg(qt(rule.title), qt(grouped(times)))
-                                         : qt(rule.title));
+    const Status status = ended ? ended->at(index) : soFar;
+    const bool shown = judged[index] && (status == Status::violated || !look_->isTight());
+    marks_.at(index)->setVisible(shown);
+    titles_.at(index)->setVisible(shown);
+    if (!shown) continue;
+    showStatus(marks_.at(index), status);
+    const QString label = labelOf(rule, status);
+    titles_.at(index)->setText(times > 1 ? tr("%1 (×%2)").arg(label, qt(grouped(times))) : label);
     setTone(titles_.at(index), times > 0 ? Tone::bad : Tone::plain);
   }
 }
@@ -49,6 +54,11 @@ void showStatus(QLabel* mark, Status status) {
   mark->setText(signs.at(static_cast<std::size_t>(status)));
   mark->setAccessibleName(qt(nameOf(status)));
   setTone(mark, tones.at(static_cast<std::size_t>(status)));
+}
+
+QString labelOf(const Invariant& rule, Status status) {
+  if (status != Status::violated) return qt(rule.title);
+  return qt(rule.failure).left(1).toUpper() + qt(rule.failure).mid(1);
 }
 
 Tone toneOf(Verdict verdict) {

@@ -2,8 +2,10 @@
 
 #include <QCoreApplication>
 
+#include "common/look.hpp"
 #include "common/widgets.hpp"
 #include "judge/run.hpp"
+#include "model/picture.hpp"
 
 namespace locklab::ui {
 
@@ -12,12 +14,15 @@ class VerdictPanel : public QFrame {
   Q_DECLARE_TR_FUNCTIONS(VerdictPanel)
 
  public:
-  VerdictPanel();
+  explicit VerdictPanel(const Look& look);
 
-  /// While a run goes on, what is unbroken so far is ticked. Once it has `ended`, only what holds.
-  void present(const Settings& settings, const Scene& scene, const std::optional<Statuses>& ended);
+  /// While a run goes on, what is unbroken so far is ticked. Once it has `ended`, only what holds,
+  /// and a load, which has fallen again by then, is shown at its `peak`.
+  void present(const Settings& settings, const Scene& scene, const std::optional<Statuses>& ended,
+               const Reading& peak);
 
  private:
+  const Look* look_;
   QLabel* caption_ = makeLabel("caption");
   QLabel* figure_ = makeLabel("figure");
   QLabel* beside_ = makeParagraph("faint");
@@ -27,6 +32,8 @@ class VerdictPanel : public QFrame {
 
 /// A tick, a cross or a question mark, in its tone.
 void showStatus(QLabel* mark, Status status);
+/// What holds, or once it is violated what went wrong: a cross before the former would deny it.
+QString labelOf(const Invariant& rule, Status status);
 Tone toneOf(Verdict verdict);
 
 }  // namespace locklab::ui

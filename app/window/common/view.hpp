@@ -38,6 +38,13 @@ class View : public QWidget {
   virtual void next() {
     if (Playhead* cursor = playhead()) cursor->next();
   }
+  void back() {
+    if (Playhead* cursor = playhead()) {
+      cursor->back();
+    } else if (workspace_->onCourse) {
+      emit workspace_->previousLessonRequested();
+    }
+  }
   virtual void goToNextViolation() {}
   /// What can be saved and exported.
   virtual std::shared_ptr<const Run> finishedRun() const { return nullptr; }

@@ -13,6 +13,7 @@ Workspace::Workspace(ServerProgram serverProgram)
 
 void Workspace::setScenario(Scenario scenario) {
   scenario_ = std::move(scenario);
+  answered_ = false;
   addLock(scenario_.settings.lock);
   emit scenarioChanged(nullptr);
 }
@@ -24,12 +25,36 @@ void Workspace::changeSettings(const Scenario& edited, const QObject* origin) {
 }
 
 void Workspace::goOnFrom(const Scenario& lesson) {
-  if (lesson.cure.empty()) {
+  if (onCourse || lesson.cure.empty()) {
     emit nextLessonRequested();
   } else {
     // A copy, as opening the cure replaces the lesson.
     emit lessonRequested(QString::fromStdString(lesson.cure), std::filesystem::path(lesson.folder));
   }
+}
+
+InvariantSet Workspace::curedBy(const Scenario& lesson, const Run& run) const {
+  InvariantSet cured;
+  if (!lesson.folder.empty() || lesson.adapted) return cured;
+  for (const Chapter& chapter : library) {
+    for (const Scenario& problem : chapter.lessons) {
+      if (problem.cure == lesson.name && problem.expectation)
+        cured |= problem.expectation->violated;
+    }
+  }
+  const Statuses statuses = run.statuses();
+  for (const Invariant& rule : invariants()) {
+    if (statuses.at(indexOf(rule.id)) != Status::holds) cured.reset(indexOf(rule.id));
+  }
+  return cured;
+}
+
+bool Workspace::hidesTitle() const {
+  return !answered_ && !look.revealsFuture() && !scenario_.question.empty();
+}
+
+void Workspace::noteAnswered() {
+  if (!std::exchange(answered_, true)) emit answered();
 }
 
 void Workspace::replaceLock(const LockKindPtr& old, const LockKindPtr& edited,

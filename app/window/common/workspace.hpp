@@ -4,6 +4,7 @@
 
 #include "catalog/catalog.hpp"
 #include "common/look.hpp"
+#include "formats/course.hpp"
 #include "redis/server.hpp"
 #include "step/scenario.hpp"
 
@@ -30,8 +31,17 @@ class Workspace : public QObject {
   /// Wherever `old` is listed or chosen, `edited` takes its place.
   void replaceLock(const LockKindPtr& old, const LockKindPtr& edited, const QObject* origin);
 
-  /// Asks for the lesson's cure, or else for the next lesson.
+  /// Asks for the next stop of the course; off a course for the lesson's cure, or the next lesson.
   void goOnFrom(const Scenario& lesson);
+  /// What the run keeps that a built-in lesson which names this one as its cure broke.
+  InvariantSet curedBy(const Scenario& lesson, const Run& run) const;
+
+  /// A title may answer the lesson's question, so it waits for the end.
+  bool hidesTitle() const;
+  void noteAnswered();
+
+  const std::vector<Chapter> library = course();
+  bool onCourse = false;
 
   const ServerProgram program;
   Look look;
@@ -39,15 +49,18 @@ class Workspace : public QObject {
  signals:
   void scenarioChanged(const QObject* origin);
   void locksChanged();
+  void answered();
 
   // What a view asks of the window.
   void lessonRequested(const QString& name, const std::filesystem::path& folder);
   void nextLessonRequested();
+  void previousLessonRequested();
   void runRequested(const std::shared_ptr<const locklab::Run>& run, const QString& title);
   void liveRequested();
 
  private:
   Scenario scenario_;
+  bool answered_ = false;
   std::vector<LockKindPtr> locks_;
 };
 

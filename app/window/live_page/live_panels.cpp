@@ -25,7 +25,8 @@ void LivePanels::begin(const std::shared_ptr<const TimelineData>& timeline) {
   run_ = timeline->run;
   overTime_->plot().setData(timeline);
   waits_->clear();
-  workers_->fill({tr("Who"), tr("Won"), tr("Gave up"), tr("Retries")}, {38}, run_->settings.workers,
+  workers_->fill({tr("Who"), tr("Acquired"), tr("Gave up"), tr("Retries")}, {38},
+                 run_->settings.workers,
                  [this](int row, int column) { return workerCell(row, column); });
 }
 

@@ -2,6 +2,7 @@
 
 #include "live/live_run.hpp"
 #include "live/live_servers.hpp"
+#include "step_page/commentary.hpp"
 #include "story/narration.hpp"
 #include "story/wording.hpp"
 
@@ -25,6 +26,7 @@ LiveView::LiveView(Workspace& workspace)
                                          {"unlock", "hosts", "redos", "stall-rate", "stall-ms",
                                           "crash-rate", "error-rate", "faults"}})),
       timeline_(new TimelineView(workspace.look)),
+      verdicts_(new VerdictPanel(workspace.look)),
       violations_(new TextTable("violations", workspace.look)),
       panels_(
           new LivePanels(workspace.look, [this](const Move& fault) { return objectionTo(fault); })),
@@ -36,7 +38,12 @@ LiveView::LiveView(Workspace& workspace)
   form_->addField(tr("Server URL"), url_, 4);
   progress_->setObjectName("progress");
   progress_->setTextVisible(false);
-  holding(this, column({panelOf(column({form_})), banner_, {makeStage(), 1}}));
+  allSettings_->setCheckable(true);
+  formPanel_ = panelOf(row({{form_, 1}, allSettings_}));
+  formPanel_->layout()->setAlignment(allSettings_, Qt::AlignBottom);
+  holding(this, column({banner_, formPanel_, {makeStage(), 1}}));
+  connect(allSettings_, &QPushButton::clicked, this, &LiveView::fitForm);
+  connect(&workspace.look, &Look::changed, this, &LiveView::fitForm);
 
   // However fast events come, the picture is redrawn only this often.
   refresher_.setInterval(50);
@@ -83,7 +90,7 @@ QWidget* LiveView::makeStage() {
       holding(new QWidget, column({verdicts_, {captioned(tr("VIOLATIONS"), violations_), 1}}));
   const auto fit = [this, side] {
     side->setFixedWidth(workspace_->look.px(224));
-    below_->setMinimumHeight(workspace_->look.px(120));
+    below_->setMinimumHeight(workspace_->look.px(workspace_->look.isTight() ? 90 : 120));
   };
   connect(&workspace_->look, &Look::changed, this, fit);
   fit();
@@ -92,6 +99,17 @@ QWidget* LiveView::makeStage() {
       row({{splitting(Qt::Vertical, panelOf(column({tools, {timeline_, 1}}, 4)), 62, below_, 38),
             1},
            side}));
+}
+
+void LiveView::fitForm() {
+  if (!run_) return;
+  const Look& look = workspace_->look;
+  const Names few =
+      about_.empty() && look.isTight() ? settingsAbout(workspace_->scenario()) : about_;
+  form_->showOnly(allSettings_->isChecked() ? Names{} : few);
+  allSettings_->setVisible(!few.empty());
+  formPanel_->setVisible(!look.isPresenting());
+  refresh();
 }
 
 void LiveView::showScenario() {
@@ -104,14 +122,18 @@ void LiveView::showScenario() {
       layoutOf(settings) != Layout{} ||
       std::ranges::any_of(settings.faults, &Move::isServerFault, &Fault::move));
   begin(scenario.settings);
-  if (scenario.mode == Mode::live && !scenario.question.empty()) {
-    banner_->say(Tone::question, qt(scenario.question),
-                 tr("%1. Press Start to see.").arg(qt(scenario.title)));
+  const bool isLesson = scenario.mode == Mode::live && !scenario.question.empty();
+  about_ = isLesson ? settingsAbout(scenario) : Names{};
+  // A server that the user has named must never be used unseen.
+  allSettings_->setChecked(!url_->text().isEmpty());
+  fitForm();
+  if (isLesson) {
+    banner_->say(Tone::question, qt(scenario.question), tr("Decide, then press Start to see."));
   } else {
     banner_->say(Tone::question, tr("Real threads, on a real Redis"),
                  tr("Choose a lock and a number of workers, and press Start. Threads follow no "
                     "schedule: to see "
-                    "races, make the work longer than the lease, or add stalls."));
+                    "races, make the work longer than the lock's TTL, or add stalls."));
   }
 }
 
@@ -158,6 +180,8 @@ void LiveView::showRun(Run run) {
   jobs_.abandon();
   form_->load(workspace_->scenario());
   begin(run.settings);
+  about_.clear();
+  fitForm();
   setRunning(true);
   take({std::make_move_iterator(run.events.begin()), std::make_move_iterator(run.events.end())});
   finish(run.caveats);
@@ -235,7 +259,8 @@ void LiveView::refresh() {
   panels_->present(serverToggle_->isChecked());
 
   violations_->refresh(static_cast<int>(run_->violations.size()));
-  verdicts_->present(settings, scene, running ? std::nullopt : std::optional(run_->statuses()));
+  verdicts_->present(settings, scene, running ? std::nullopt : std::optional(run_->statuses()),
+                     timeline_->timelineData()->peak);
 
   // In increments, so that one long round shows progress too.
   std::int64_t done = 0;
@@ -267,7 +292,10 @@ void LiveView::presentResult() {
   } else if (!run_->caveats.failure.empty()) {
     offers.push_back({"retry", tr("Start again"), [this] { start(); }});
   }
-  banner_->say(toneOf(run_->verdict()), qt(verdictSentence(*run_)), qt(joined(sentences, " ")),
+  workspace_->noteAnswered();
+  const Commentary verdict = Commentary::verdictOn(
+      *run_, concludes ? workspace_->curedBy(scenario, *run_) : InvariantSet());
+  banner_->say(verdict.tone, verdict.headline, qt(joined(sentences, " ")),
                tr("%1 commands in %2")
                    .arg(qt(grouped(run_->scene.totals.commands)),
                         qt(timeText(wholeMillis(run_->scene.now)))),
@@ -279,7 +307,7 @@ void LiveView::next() {
   const Scenario& scenario = workspace_->scenario();
   if (!finishedRun()) {
     start();
-  } else if (scenario.mode == Mode::live && scenario.concludes(*run_)) {
+  } else if (workspace_->onCourse || (scenario.mode == Mode::live && scenario.concludes(*run_))) {
     workspace_->goOnFrom(scenario);
   }
 }

@@ -42,6 +42,7 @@ class LiveView : public View {
 
  private:
   QWidget* makeStage();
+  void fitForm();
   void begin(const Settings& settings);
   void take(std::vector<Event> events);
   void digest();
@@ -64,11 +65,14 @@ class LiveView : public View {
   QTimer refresher_;
 
   SettingsForm* form_;
+  QWidget* formPanel_ = nullptr;
+  Names about_;  ///< The settings that the lesson is about; none outside a Live lesson.
+  QPushButton* allSettings_ = makeButton("allSettings", tr("All settings"), "small");
   QLineEdit* url_ = new QLineEdit;
   QProgressBar* progress_ = new QProgressBar;
   StartStop* controls_ = new StartStop(*this, form_, tr("Start"), tr("Stop"));
   TimelineView* timeline_;
-  VerdictPanel* verdicts_ = new VerdictPanel;
+  VerdictPanel* verdicts_;
   TextTable* violations_;
   LivePanels* panels_;
   std::shared_ptr<FaultQueue> faultQueue_;

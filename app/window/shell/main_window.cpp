@@ -2,16 +2,16 @@
 
 #include <QApplication>
 #include <QCloseEvent>
+#include <QMenuBar>
 #include <QMessageBox>
 #include <QScopedValueRollback>
 
-#include "check_page/matrix_view.hpp"
 #include "compare_page/compare_view.hpp"
-#include "formats/course.hpp"
 #include "formats/scenario_file.hpp"
 #include "shell/dialogs.hpp"
 #include "shell/menus.hpp"
 #include "shell/saving.hpp"
+#include "shell/welcome.hpp"
 #include "story/wording.hpp"
 
 namespace locklab::ui {
@@ -35,16 +35,17 @@ Names pageNames() {
 MainWindow::MainWindow(const ServerProgram& program)
     : workspace_(program),
       files_(workspace_, this),
-      sidebar_(new Sidebar(workspace_.look)),
+      sidebar_(new Sidebar(workspace_)),
       step_(new StepView(workspace_)),
       live_(new LiveView(workspace_)),
+      matrix_(new MatrixView(workspace_)),
       ownLock_(new CheckView(workspace_, CheckView::Source::editor)),
       unsaved_(*step_, *ownLock_->editor()),
       views_{step_,
              live_,
              new CompareView(workspace_),
              new CheckView(workspace_, CheckView::Source::chosenLock),
-             new MatrixView(workspace_),
+             matrix_,
              ownLock_},
       current_(views_.size(), true) {
   for (View* each : views_) {
@@ -64,6 +65,10 @@ MainWindow::MainWindow(const ServerProgram& program)
   connect(&workspace_, &Workspace::scenarioChanged, this, &MainWindow::noteScenario);
   connect(&workspace_, &Workspace::lessonRequested, this, &MainWindow::openLesson);
   connect(&workspace_, &Workspace::nextLessonRequested, this, [this] { openNeighbour(1); });
+  connect(&workspace_, &Workspace::previousLessonRequested, this,
+          &MainWindow::backToPreviousLesson);
+  connect(&workspace_, &Workspace::answered, this, &MainWindow::showTitle);
+  connect(sidebar_, &Sidebar::coursesRequested, this, [this] { showWelcome(*this); });
   connect(&workspace_, &Workspace::runRequested, this, &MainWindow::openRun);
   connect(&workspace_, &Workspace::liveRequested, this, [this] { showPage(Page::live); });
   connect(sidebar_, &Sidebar::lessonChosen, this,
@@ -115,9 +120,12 @@ QWidget* MainWindow::makeTopBar() {
           [this](int index) { showPage(static_cast<Page>(index)); });
   connect(edit_, &QPushButton::clicked, this, [this] { editSettings(this, workspace_); });
   summary_->setObjectName("summary");
-  summary_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  present_->setCheckable(true);
+  present_->setToolTip(tr("The presenter's view, for a projector (F6)"));
+  connect(present_, &QPushButton::clicked, &workspace_.look, &Look::setPresenting);
   tabs->addStretch();
-  topBar_ = row({tabs, {row({{summary_, 1}, edit_, controls_}), 1}});
+  tabBar_ = holding(new QWidget, tabs);
+  topBar_ = row({tabBar_, {row({{summary_, 1}, edit_, present_, controls_}, 6), 1}});
   QWidget* bar = holding(new QFrame, topBar_, 10, 6);
   bar->setObjectName("topBar");
   bar->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
@@ -130,49 +138,47 @@ void MainWindow::showPage(Page page) {
   pages_->setCurrentIndex(index);
   bringToFront(*controls_, index);
   tabs_->button(index)->setChecked(true);
-  const Settings& settings = workspace_.scenario().settings;
-  const std::string lock = page == Page::step ? codeNameOf(settings) + " · " : "";
-  summary_->setWholeText(
-      page == Page::step || page == Page::compare ? qt(lock + summaryOf(settings)) : QString());
-  edit_->setVisible(page != Page::live && page != Page::matrix);
+  showSummary();
   if (!current_[index] || !view().followsDesk()) {
     current_[index] = true;
     view().showScenario();
   }
 }
 
-void MainWindow::noteScenario(const QObject* origin) {
+void MainWindow::showSummary() {
+  const Settings& settings = workspace_.scenario().settings;
+  Names parts;
+  if (guide_.isOnCourse()) {
+    parts.push_back(tr("Lesson %1 of %2")
+                        .arg(guide_.place() + 1)
+                        .arg(guide_.plan()->stops.size())
+                        .toStdString());
+  }
+  const bool presenting = workspace_.look.isPresenting();
+  const bool hasNoForm = page() == Page::step || (page() == Page::live && presenting);
+  if (hasNoForm) parts.push_back(codeNameOf(settings));
+  if (hasNoForm || page() == Page::compare) parts.push_back(summaryOf(settings));
+  summary_->setWholeText(qt(joined(parts, " · ")));
+  summary_->setAlignment((presenting ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
+  edit_->setVisible(page() != Page::live && page() != Page::matrix && !presenting);
+}
+
+void MainWindow::showTitle() {
   const Scenario& scenario = workspace_.scenario();
-  setWindowTitle(scenario.title.empty() ? tr("Lock Lab")
-                                        : tr("%1 – Lock Lab").arg(qt(scenario.title)));
-  sidebar_->mark(scenario.folder.empty() ? qt(scenario.name) : QString());
+  setWindowTitle(scenario.title.empty() || workspace_.hidesTitle()
+                     ? tr("Lock Lab")
+                     : tr("%1 – Lock Lab").arg(qt(scenario.title)));
+  sidebar_->mark(scenario.folder.empty() ? qt(scenario.name) : QString(), workspace_.hidesTitle());
+}
+
+void MainWindow::noteScenario(const QObject* origin) {
+  showTitle();
   for (std::size_t index = 0; View * each : views_) {
     current_[index++] = each == origin;
     // What a hidden page is still running is of no use now.
     if (each != &view() && each->followsDesk()) each->stop();
   }
   if (!switching_) showPage(page());
-}
-
-void MainWindow::openLesson(const QString& name, const std::filesystem::path& folder) {
-  try {
-    openScenario(findScenario(name.toStdString(), folder));
-  } catch (const InputError& error) {
-    emit files_.failed(tr("That lesson could not be opened."), qt(error.what()));
-  }
-}
-
-void MainWindow::openNeighbour(int direction) {
-  if (const QString name = sidebar_->neighbour(direction); !name.isEmpty()) openLesson(name);
-}
-
-void MainWindow::openScenario(Scenario scenario) {
-  Page natural = scenario.mode == Mode::live ? Page::live : Page::step;
-  if (!scenario.challenge && (page() == Page::compare || page() == Page::check)) natural = page();
-  const QScopedValueRollback guard(switching_, true);
-  if (view().followsDesk()) view().stop();
-  workspace_.setScenario(std::move(scenario));
-  showPage(natural);
 }
 
 void MainWindow::openRun(const std::shared_ptr<const Run>& run, const QString& title) {
@@ -243,20 +249,28 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 
 void MainWindow::applyLook() {
   QApplication::setPalette(workspace_.look.palette());
-  setStyleSheet(workspace_.look.styleSheet());
+  const Look& look = workspace_.look;
+  if (const QString sheet = look.styleSheet(); sheet != styleSheet()) setStyleSheet(sheet);
+  present_->setChecked(look.isPresenting());
+  tabBar_->setVisible(!look.isPresenting());
+  // A hidden menu bar would take its keys with it.
+  menuBar()->setMaximumHeight(look.isPresenting() ? 0 : QWIDGETSIZE_MAX);
+  showTitle();
+  showSummary();
   fitToWidth();
 }
 
 void MainWindow::resizeEvent(QResizeEvent* /*event*/) {
+  workspace_.look.setRoom(size());
   fitToWidth();
 }
 
 // Where room is short, as it is when scaled up on a projector, the sidebar gives way first.
 void MainWindow::fitToWidth() {
   const Look& look = workspace_.look;
-  const bool roomy = width() >= look.px(1150);
+  const bool roomy = width() >= look.px(1150) && !look.isPresenting();
   if (std::exchange(roomy_, roomy) != roomy) sidebar_->setVisible(roomy);
-  topBar_->setDirection(width() >= look.px(860) ? QBoxLayout::LeftToRight
+  topBar_->setDirection(width() >= look.px(900) ? QBoxLayout::LeftToRight
                                                 : QBoxLayout::TopToBottom);
 }
 

@@ -5,7 +5,9 @@
 #include <QStackedWidget>
 
 #include "check_page/check_view.hpp"
+#include "check_page/matrix_view.hpp"
 #include "live_page/live_view.hpp"
+#include "shell/course_guide.hpp"
 #include "shell/files.hpp"
 #include "shell/sidebar.hpp"
 #include "shell/unsaved_work.hpp"
@@ -27,7 +29,13 @@ class MainWindow : public QMainWindow {
   static QStringList pageTitles();
 
   void openLesson(const QString& name, const std::filesystem::path& folder = {});
+  /// Along the course, or off one along the library.
   void openNeighbour(int direction);
+  /// Opens what the last launch had open; the first launch offers the courses.
+  void resume();
+  void startCourse(std::optional<std::size_t> plan);
+  void openStop(const std::string& stop);
+  const CourseGuide& guide() const { return guide_; }
   void showPage(Page page);
 
   Page page() const { return static_cast<Page>(pages_->currentIndex()); }
@@ -50,6 +58,11 @@ class MainWindow : public QMainWindow {
  private:
   QWidget* makeTopBar();
   void openScenario(Scenario scenario);
+  void openOn(Page page, Scenario scenario);
+  void arriveAt(const std::string& stop);
+  void backToPreviousLesson();
+  void showTitle();
+  void showSummary();
   void openRun(const std::shared_ptr<const Run>& run, const QString& title);
   /// Puts a run's settings on the workspace without the page that shows it starting a run of its
   /// own.
@@ -60,10 +73,12 @@ class MainWindow : public QMainWindow {
   void fitToWidth();
 
   Workspace workspace_;
+  CourseGuide guide_;
   Files files_;
   Sidebar* sidebar_;
   StepView* step_;
   LiveView* live_;
+  MatrixView* matrix_;
   CheckView* ownLock_;
   UnsavedWork unsaved_;
   std::vector<View*> views_;
@@ -75,6 +90,8 @@ class MainWindow : public QMainWindow {
   QStackedWidget* controls_ = new QStackedWidget;
   QButtonGroup* tabs_ = new QButtonGroup(this);
   ElidedLabel* summary_ = new ElidedLabel("faint");
+  QWidget* tabBar_ = nullptr;
+  QPushButton* present_ = makeButton("present", tr("Present"));
   QPushButton* edit_ = makeButton("edit", tr("Edit…"));
 };
 

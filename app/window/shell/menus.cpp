@@ -5,6 +5,7 @@
 #include "shell/dialogs.hpp"
 #include "shell/main_window.hpp"
 #include "shell/saving.hpp"
+#include "shell/welcome.hpp"
 
 namespace locklab::ui {
 namespace {
@@ -65,7 +66,7 @@ void addRunMenu(MainWindow& window) {
     };
   };
   addCommand(menu, "goNext", Menus::tr("&Next"), {Qt::Key_PageDown}, [&] { window.view().next(); });
-  addCommand(menu, "goBack", Menus::tr("&Back"), {Qt::Key_PageUp}, onPlayhead(&Playhead::back));
+  addCommand(menu, "goBack", Menus::tr("&Back"), {Qt::Key_PageUp}, [&] { window.view().back(); });
   addCommand(menu, "goToStart", Menus::tr("&Restart"), {{"Ctrl+R"}},
              onPlayhead(&Playhead::restart));
   addCommand(menu, "playOrPause", Menus::tr("&Play or pause"), {Qt::Key_F5},
@@ -104,11 +105,21 @@ void addViewMenu(MainWindow& window) {
   }
   menu->addSeparator();
   Look& look = window.workspace().look;
-  constexpr double scaleStep = 0.1;
+  addCommand(menu, "presenter", Menus::tr("&Presenter's view"), {Qt::Key_F6},
+             [&] { look.setPresenting(!look.isPresenting()); });
+  addCommand(menu, "revealFuture", Menus::tr("&Reveal or hide what comes next"), {Qt::Key_F7},
+             [&] { look.setRevealsFuture(!look.revealsFuture()); });
+  addCommand(menu, "language", Menus::tr("&Java-like code or C++"), {Qt::Key_F4}, [&] {
+    look.setLanguage(look.language() == Language::java ? Language::cpp : Language::java);
+  });
+  addCommand(menu, "searchLessons", Menus::tr("&Search the lessons"), {QKeySequence::Find}, [&] {
+    window.sidebar().show();
+    window.sidebar().focusSearch();
+  });
+  menu->addSeparator();
   addCommand(menu, "larger", Menus::tr("&Larger"), {{"Ctrl++"}, {"Ctrl+="}},
-             [&] { look.setScale(look.scale() + scaleStep); });
-  addCommand(menu, "smaller", Menus::tr("S&maller"), {{"Ctrl+-"}},
-             [&] { look.setScale(look.scale() - scaleStep); });
+             [&] { look.stepScale(1); });
+  addCommand(menu, "smaller", Menus::tr("S&maller"), {{"Ctrl+-"}}, [&] { look.stepScale(-1); });
   addCommand(menu, "usualSize", Menus::tr("&Usual size"), {{"Ctrl+0"}}, [&] { look.setScale(1); });
   addCommand(menu, "dark", Menus::tr("Light or &dark"), {{"Ctrl+D"}},
              [&] { look.setDark(!look.isDark()); });
@@ -120,14 +131,18 @@ void addViewMenu(MainWindow& window) {
 
 void addHelpMenu(MainWindow& window) {
   QMenu* menu = window.menuBar()->addMenu(Menus::tr("&Help"));
+  addCommand(menu, "welcome", Menus::tr("&Courses and terms…"), {Qt::Key_F2},
+             [&] { showWelcome(window); });
   addCommand(menu, "legend", Menus::tr("&Reading the timeline"), {Qt::Key_F1}, [&] {
     showMessage(
         &window, Menus::tr("Reading the timeline"),
         Menus::tr("Lock lane: whose key Redis holds.\n"
                   "●  a command    ○  one that failed    ◆  one that broke an invariant\n"
                   "✕  a crash    △  an error in the work\n"
-                  "Shaded bar: the worker is inside. Dashed box: it is stalled.\n"
-                  "Red box: two inside. Red arrow: a mis-delete. ▼ on the counter: a lost update.\n"
+                  "Shaded bar: the worker is in the critical section. Dashed box: it is stalled.\n"
+                  "Red box: two workers are in the critical section.\n"
+                  "Red arrow: a mis-delete. ▼ on the counter: a lost update.\n"
+                  "#2: the fencing token that a holder got, or sent to the store.\n"
                   "2≠3: the counter is 2 after 3 acknowledged writes. 3>2: past the limit.\n"
                   "↯ and a dashed line: a fault of the servers.\n\n"
                   "The wheel or + and − zoom, dragging or the arrow keys pan, 0 fits, a click "

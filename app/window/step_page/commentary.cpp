@@ -18,7 +18,7 @@ std::string commandOf(const Moment& moment) {
   return {};
 }
 
-Commentary opening(const Run& run, const Scenario& scenario) {
+Commentary opening(const Run& run, const Scenario& scenario, bool hidesTitle) {
   const QString title = qt(scenario.title.empty() ? codeNameOf(run.settings) : scenario.title);
   if (scenario.question.empty() && !scenario.review.empty()) {
     return {
@@ -26,6 +26,9 @@ Commentary opening(const Run& run, const Scenario& scenario) {
         Commentary::tr("The lesson's own words are hidden, as they were written for another "
                        "run; you can review them when you save. Press Next to follow the run.")};
   }
+  if (!scenario.question.empty() && hidesTitle)
+    return {Tone::question, qt(scenario.question),
+            Commentary::tr("Decide, then press Next to see.")};
   if (!scenario.question.empty())
     return {Tone::question, qt(scenario.question),
             Commentary::tr("%1. Press Next to see.").arg(title)};
@@ -33,13 +36,15 @@ Commentary opening(const Run& run, const Scenario& scenario) {
           Commentary::tr("Press Next to follow the run, or step a worker yourself.")};
 }
 
-Commentary ending(const Moment& moment, const Scenario& scenario, bool onScript) {
+Commentary ending(const Moment& moment, const Scenario& scenario, bool onScript,
+                  const Workspace& workspace) {
   const Run& run = *moment.run;
-  Commentary result{toneOf(run.verdict()), qt(verdictSentence(run))};
+  Commentary result =
+      Commentary::verdictOn(run, onScript ? workspace.curedBy(scenario, run) : InvariantSet());
   Names sentences{totalsSentence(run)};
   if (!moment.violations().empty()) {
     const Explanation explanation = explain(run.events, moment.violations().front());
-    result.headline = qt(explanation.headline);
+    result = {Tone::bad, qt(explanation.headline)};
     sentences = {explanation.sentence};
   }
   if (onScript && scenario.concludes(run)) sentences = {scenario.conclusion};
@@ -52,10 +57,19 @@ Commentary ending(const Moment& moment, const Scenario& scenario, bool onScript)
 
 }  // namespace
 
-Commentary Commentary::of(const Moment& moment, const Scenario& scenario, bool onScript) {
+Commentary Commentary::verdictOn(const Run& run, InvariantSet cured) {
+  if (cured.none() || run.verdict() != Verdict::violated)
+    return {toneOf(run.verdict()), qt(verdictSentence(run))};
+  return {Tone::plain,
+          tr("In this run, %1 held; %2 did not.")
+              .arg(qt(listed(namesOf(cured))), qt(listed(namesOf(violatedIn(run.statuses())))))};
+}
+
+Commentary Commentary::of(const Moment& moment, const Scenario& scenario, bool onScript,
+                          const Workspace& workspace) {
   const Run& run = *moment.run;
-  if (moment.position == 0) return opening(run, scenario);
-  if (moment.scene.over) return ending(moment, scenario, onScript);
+  if (moment.position == 0) return opening(run, scenario, workspace.hidesTitle());
+  if (moment.scene.over) return ending(moment, scenario, onScript, workspace);
   if (moment.isLast() && !run.caveats.failure.empty()) {
     return {Tone::bad, tr("The run was cut short here."), asSentence(qt(run.caveats.failure))};
   }

@@ -3,7 +3,7 @@
 #include <QCoreApplication>
 
 #include "common/widgets.hpp"
-#include "step/scenario.hpp"
+#include "common/workspace.hpp"
 #include "step_page/moment.hpp"
 
 namespace locklab::ui {
@@ -14,7 +14,10 @@ struct Commentary {
   Q_DECLARE_TR_FUNCTIONS(Commentary)
 
  public:
-  static Commentary of(const Moment& moment, const Scenario& scenario, bool onScript);
+  static Commentary of(const Moment& moment, const Scenario& scenario, bool onScript,
+                       const Workspace& workspace);
+  /// The verdict on a run that is over. A cure that works is not red for what it does not cure.
+  static Commentary verdictOn(const Run& run, InvariantSet cured);
 
   Tone tone = Tone::plain;
   QString headline;

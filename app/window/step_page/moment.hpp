@@ -22,6 +22,7 @@ struct Moment {
   WorkerId mover() const {
     return position > 0 ? run->moves[position - 1].move.worker : WorkerId::nobody;
   }
+  bool brokenBy(WorkerId worker) const { return mover() == worker && !violations().empty(); }
   bool isLast() const { return position == std::ssize(run->moves); }
 
   std::shared_ptr<const Run> run;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "code/lock.hpp"
+#include "code/workload.hpp"
 #include "common/widgets.hpp"
 #include "story/wording.hpp"
 
@@ -56,6 +57,7 @@ void RedisPanel::present(const Moment& moment) {
       entries_.push_back(entryFor(key, moment));
     }
   }
+  markHoldLoss(moment);
   addBelief(scene);
 
   int height = 0;
@@ -80,7 +82,7 @@ RedisPanel::Entry RedisPanel::entryFor(const KeyView& key, const Moment& moment)
   const QString origin = key.writer == WorkerId::nobody
                              ? tr("it was there before")
                              : tr("%1 wrote it").arg(qt(nameOf(key.writer)));
-  entry.remark = tr("%1 · no lease").arg(origin);
+  entry.remark = tr("%1 · no TTL").arg(origin);
   if (const auto lease = key.state->ttl; lease && key.deadline) {
     const Instant left = *key.deadline - moment.scene.now;
     entry.remark = key.writer == WorkerId::nobody
@@ -98,20 +100,33 @@ RedisPanel::Entry RedisPanel::entryForMissing(const std::string& name, const Mom
   entry.changed = true;
   const QString writer = qt(nameOf(old->writer));
   const bool wasLock = moment.before.judgeState.ownerOf(name, ServerId::lock) != WorkerId::nobody;
-  const QString expiry = wasLock ? tr("%1's lease ran out").arg(writer) : tr("it has expired");
+  const QString expiry = wasLock ? tr("%1's lock has expired").arg(writer) : tr("it has expired");
   entry.remark = moment.mover() == WorkerId::nobody
                      ? expiry
                      : tr("%1 deleted it").arg(qt(nameOf(moment.mover())));
   if (moment.run->moves[moment.position - 1].move.isServerFault())
     entry.remark = tr("it was lost with the fault");
-  if (std::ranges::count(moment.violations(), InvariantId::noMisDelete, &Violation::invariant) >
-      0) {
-    entry.color = look_->colors().bad;
-    entry.remark = tr("%1 deleted it; it was %2's")
-                       .arg(qt(nameOf(moment.mover())),
-                            qt(nameOf(moment.before.judgeState.ownerOf(name, ServerId::lock))));
-  }
   return entry;
+}
+
+void RedisPanel::markHoldLoss(const Moment& moment) {
+  if (std::ranges::count(moment.violations(), InvariantId::noMisDelete, &Violation::invariant) == 0)
+    return;
+  // In the order of HoldLoss::How.
+  const std::array remarks{tr("%1 deleted it; it was %2's"), tr("%1 overwrote it; it was %2's"),
+                           tr("%1 shortened %2's TTL")};
+  for (std::size_t index = moment.firstEvent; index < moment.endEvent; ++index) {
+    const Event& event = moment.run->events[index];
+    const auto* loss = event.find<HoldLoss>();
+    if (loss == nullptr) continue;
+    const bool byServer = moment.scene.conditions.layout.lockServers > 1;
+    const QString name = qt(byServer ? nameOf(loss->server) : printable(loss->key));
+    const auto entry = std::ranges::find(entries_, name, &Entry::name);
+    if (entry == entries_.end()) continue;
+    entry->color = look_->colors().bad;
+    entry->remark = remarks.at(static_cast<std::size_t>(loss->how))
+                        .arg(qt(nameOf(event.worker)), qt(nameOf(loss->owner)));
+  }
 }
 
 /// A line for each server, as there is no room for more.
@@ -140,7 +155,8 @@ void RedisPanel::addBelief(const Scene& scene) {
   const auto& inside = scene.judgeState.inside;
   const bool oneLock = std::ranges::count(inside, inside.front().lock, &JudgeState::Holder::lock) ==
                        std::ssize(inside);
-  const QString several = oneLock ? tr("%1 believe they hold it") : tr("%1 are inside");
+  const QString several =
+      oneLock ? tr("%1 believe they hold it") : tr("%1 are in critical sections");
   entries_.push_back(
       {.remark = (believers.size() == 1 ? tr("%1 believes it holds the lock") : several).arg(who)});
 }

@@ -33,6 +33,7 @@ class RedisPanel : public QWidget {
   Entry entryFor(const KeyView& key, const Moment& moment) const;
   Entry entryForMissing(const std::string& name, const Moment& moment) const;
   void addEachServer(const Moment& moment);
+  void markHoldLoss(const Moment& moment);
   void addBelief(const Scene& scene);
   int heightOf(const Entry& entry) const;
 

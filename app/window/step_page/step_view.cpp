@@ -17,10 +17,11 @@ StepView::StepView(Workspace& workspace)
       servers_(new ServerPicture(workspace.look,
                                  [this](const Move& fault) { return objectionTo(fault); })),
       serverPanel_(serverPanel(servers_)),
+      verdicts_(new VerdictPanel(workspace.look)),
       timeline_(new TimelineView(workspace.look)),
       log_(new CommandLog(workspace.look)) {
   serverToggle_->setCheckable(true);
-  serverToggle_->setToolTip(tr("Show the servers, and do faults to them"));
+  serverToggle_->setToolTip(tr("Show the servers, and inject faults"));
   QWidget* redisPanel =
       holding(makePanel(),
               column({row({makeLabel("caption", tr("REDIS SAYS")), {}, serverToggle_}),
@@ -29,12 +30,14 @@ StepView::StepView(Workspace& workspace)
               10, 4);
   redisPanel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   QWidget* side = holding(new QWidget, column({{redisPanel, 1}, verdicts_}));
-  const auto fitSide = [this, side, redisPanel] {
+  auto fitSide = [this, side, redisPanel, wasTight = false]() mutable {
     side->setFixedWidth(workspace_->look.px(200));
-    redisPanel->setMinimumHeight(workspace_->look.px(96));
+    redisPanel->setMinimumHeight(workspace_->look.px(workspace_->look.isTight() ? 64 : 96));
     data_->setFixedWidth(workspace_->look.px(240));
     serverPanel_->setFixedWidth(workspace_->look.px(240));
-    deck_->setMinimumWidth(workspace_->look.px(700));
+    deck_->setMinimumWidth(workspace_->look.px(400));
+    if (std::exchange(wasTight, workspace_->look.isTight()) != workspace_->look.isTight())
+      share(*stage_, wasTight ? 60 : 55, wasTight ? 40 : 45);
     present();
   };
   connect(&workspace.look, &Look::changed, this, fitSide);
@@ -47,6 +50,7 @@ StepView::StepView(Workspace& workspace)
 
   connect(&playhead_, &Playhead::changed, this, &StepView::present);
   connect(&playhead_, &Playhead::wentBeyond, this, &StepView::goBeyond);
+  connect(&playhead_, &Playhead::wentBefore, &workspace, &Workspace::previousLessonRequested);
   connect(&branches_, &Branches::changed, this, &StepView::adoptRun);
   connect(&branches_, &Branches::failed, this, &StepView::presentTrouble);
   connect(&workspace, &Workspace::scenarioChanged, this, &StepView::setAsideUnsaved);
@@ -78,11 +82,33 @@ QWidget* StepView::makeTimelinePanel() {
                            branchChoice_,
                            nextViolation_,
                            makeZoomButtons([this] { return timeline_; }),
-                           logToggle_});
-  return panelOf(column({tools, {splitting(Qt::Horizontal, timeline_, 64, log_, 36), 1}}, 4));
+                           logToggle_,
+                           makeSwitches()},
+                          4);
+  tools_ = holding(new QWidget, tools);
+  return panelOf(column({tools_, {splitting(Qt::Horizontal, timeline_, 64, log_, 36), 1}}, 4));
+}
+
+QBoxLayout* StepView::makeSwitches() {
+  Look& look = workspace_->look;
+  QPushButton* reveal = makeButton("reveal", tr("Reveal"), "small");
+  QPushButton* cpp = makeButton("cpp", tr("C++"), "small");
+  reveal->setToolTip(tr("Show the steps that have not happened yet, and the title (F7)"));
+  cpp->setToolTip(tr("Show the C++ that runs, from which the Java-like code is made (F4)"));
+  reveal->setCheckable(true);
+  cpp->setCheckable(true);
+  connect(reveal, &QPushButton::clicked, &look, &Look::setRevealsFuture);
+  connect(cpp, &QPushButton::clicked, &look,
+          [&look](bool on) { look.setLanguage(on ? Language::cpp : Language::java); });
+  connect(&look, &Look::changed, this, [&look, reveal, cpp] {
+    reveal->setChecked(look.revealsFuture());
+    cpp->setChecked(look.language() == Language::cpp);
+  });
+  return row({reveal, cpp}, 4);
 }
 
 void StepView::showScenario() {
+  opensAtEnd_ = false;
   setAsideUnsaved();
   scenario_ = workspace_->scenario();
   if (scenario_.mode == Mode::live) scenario_.adapt();
@@ -140,7 +166,12 @@ void StepView::adoptRun(int position) {
   Playhead::Beyond beyond = Playhead::Beyond::nothing;
   if (!run->scene.over && !challengeJudge_.isActive()) beyond = Playhead::Beyond::moreSteps;
   if (branches_.isScripted() && scenario_.concludes(*run)) beyond = Playhead::Beyond::anotherLesson;
-  playhead_.reset(static_cast<int>(run->moves.size()), position, beyond);
+  if (workspace_->onCourse && beyond == Playhead::Beyond::nothing)
+    beyond = Playhead::Beyond::anotherLesson;
+  const auto length = static_cast<int>(run->moves.size());
+  playhead_.reset(
+      length, std::exchange(opensAtEnd_, false) ? length : position, beyond,
+      workspace_->onCourse ? Playhead::Before::anotherLesson : Playhead::Before::nothing);
   while (!queued_.empty() && !branches_.isBusy()) {
     const auto pressed = std::move(queued_.front());
     queued_.pop_front();
@@ -156,12 +187,18 @@ void StepView::present() {
     moment_ = std::make_shared<Moment>(run, playhead_.position());
   }
   const Scene& scene = moment_->scene;
+  const Look& look = workspace_->look;
+  const bool byHand = !look.isPresenting() || challengeJudge_.isActive();
+  if (scene.over) workspace_->noteAnswered();
+  tools_->setVisible(byHand);
   presentBanner();
-  deck_->present(moment_, [this](const Move& move) { return objectionTo(move); });
+  deck_->present(moment_, [this](const Move& move) { return objectionTo(move); }, byHand);
   redis_->present(*moment_);
   presentPictures();
   verdicts_->present(run->settings, scene,
-                     scene.over ? std::optional(run->statuses()) : std::nullopt);
+                     scene.over ? std::optional(run->statuses()) : std::nullopt,
+                     timeline_->timelineData()->peak);
+  timeline_->showOnly(look.revealsFuture() ? std::nullopt : std::optional(moment_->endEvent));
   timeline_->placeCursor(moment_->position);
   timeline_->revealWorker(moment_->mover());
   log_->follow(run, moment_->endEvent);
@@ -172,9 +209,9 @@ void StepView::present() {
   clock_->setEnabled(why.isEmpty());
   const auto timer = scene.nextStop();
   const QString meaning = timer ? tr("To the next timer, at %1").arg(qt(timeText(*timer)))
-                                : tr("See whether a fresh worker can still acquire");
+                                : tr("See whether a new worker can still acquire the lock");
   clock_->setToolTip(plainTip(why.isEmpty() ? meaning : why));
-  nextViolation_->setEnabled(!run->violations.empty());
+  nextViolation_->setEnabled(!run->violations.empty() || !(look.revealsFuture() || scene.over));
 }
 
 // They share one place beside the timeline.
@@ -190,7 +227,7 @@ void StepView::presentPictures() {
 }
 
 void StepView::presentBanner() {
-  Commentary words = Commentary::of(*moment_, scenario_, branches_.isScripted());
+  Commentary words = Commentary::of(*moment_, scenario_, branches_.isScripted(), *workspace_);
   QString aside = tr("%1 · step %2 of %3")
                       .arg(qt(timeText(moment_->scene.now)))
                       .arg(moment_->position)
@@ -250,7 +287,8 @@ void StepView::advanceClock() {
 void StepView::goBeyond() {
   if (branches_.isBusy()) {
     if (!playhead_.isPlaying()) queued_.emplace_back([this] { playhead_.next(); });
-  } else if (const auto move = TakingTurns().next(*moment_->run)) {
+  } else if (const auto move =
+                 challengeJudge_.isActive() ? std::nullopt : TakingTurns().next(*moment_->run)) {
     branches_.act(moment_->position, *move, false);
   } else {
     workspace_->goOnFrom(scenario_);
@@ -258,8 +296,12 @@ void StepView::goBeyond() {
 }
 
 void StepView::goToNextViolation() {
-  if (!moment_ || moment_->run->violations.empty()) return;
+  if (!moment_) return;
   const Run& run = *moment_->run;
+  if (run.violations.empty()) {
+    playhead_.moveTo(playhead_.length());
+    return;
+  }
   const auto later = run.violationsIn(moment_->endEvent, run.events.size());
   playhead_.moveTo(run.events[(later.empty() ? run.violations.front() : later.front()).event].step);
 }

@@ -41,6 +41,8 @@ class StepView : public View {
   /// Does nothing if the move is not allowed at the cursor.
   void act(const Move& move);
   void advanceClock();
+  /// The scenario that is being opened starts with the cursor at its last step.
+  void openAtEnd() { opensAtEnd_ = true; }
   void toggleLog() { logToggle_->toggle(); }
   /// The scenario as it should be saved: as it was opened, or with the moves made by hand.
   Scenario scenarioToSave() const;
@@ -57,6 +59,7 @@ class StepView : public View {
 
  private:
   QWidget* makeTimelinePanel();
+  QBoxLayout* makeSwitches();
   void adoptRun(int position);
   void present();
   void presentBanner();
@@ -69,6 +72,7 @@ class StepView : public View {
 
   Scenario scenario_;
   bool broughtBack_ = false;
+  bool opensAtEnd_ = false;
   Playhead playhead_;
   Branches branches_;
   ChallengeJudge challengeJudge_;
@@ -81,10 +85,11 @@ class StepView : public View {
   ServerPicture* servers_;
   QWidget* serverPanel_;
   QPushButton* serverToggle_ = makeButton("showServers", tr("Servers"), "small");
-  VerdictPanel* verdicts_ = new VerdictPanel;
+  VerdictPanel* verdicts_;
   TimelineView* timeline_;
   CommandLog* log_;
-  QWidget* stage_ = nullptr;
+  QSplitter* stage_ = nullptr;
+  QWidget* tools_ = nullptr;
   QPushButton* clock_ = makeButton("advance", {}, "small");
   QPushButton* nextViolation_ = makeButton("nextViolation", tr("Next violation"), "small");
   QPushButton* logToggle_ = makeButton("showLog", tr("Log"), "small");

@@ -3,13 +3,14 @@
 #include <QPainter>
 #include <algorithm>
 
+#include "step_page/marked_code.hpp"
 #include "story/wording.hpp"
 
 namespace locklab::ui {
 namespace {
 
 QPixmap badgeOf(WorkerId worker, const Look& look, double sharpness) {
-  const int size = look.px(28);
+  const int size = look.px(look.isTight() ? 22 : 28);
   QPixmap badge(QSize(size, size) * sharpness);
   badge.setDevicePixelRatio(sharpness);
   badge.fill(Qt::transparent);
@@ -60,17 +61,20 @@ void WorkerCard::present(WorkerId worker, const Moment& moment, const Listing& l
   state_->setWholeText(qt(words.state));
   why_->setWholeText(qt(words.why));
 
-  const bool broke = moment.mover() == worker && !moment.violations().empty();
-  presentCode(moment, listing, broke);
+  const bool broke = moment.brokenBy(worker);
+  MarkedCode marked;
+  marked.add(listing, std::array{worker}, moment, *look_);
+  code_->setLines(std::move(marked.lines));
   last_->setWholeText(view.last ? qt(describeInBrief(*view.last)) : tr("no command yet"));
   if (view.last) last_->setToolTip(plainTip(qt(shortened(describeInFull(*view.last), 2000))));
   last_->setEnabled(view.last != nullptr);
   setTone(last_, broke ? Tone::bad : Tone::plain);
 
   buttons_[1]->setText(stalled_ ? tr("Resume") : tr("Stall"));
-  const std::array meanings{tr("Send its next command"),
-                            stalled_ ? tr("Let it go on") : tr("Freeze it, as a long pause would"),
-                            tr("End it with no clean-up"), tr("Raise an error in its work")};
+  const std::array meanings{
+      tr("Send its next command"),
+      stalled_ ? tr("Let it go on") : tr("Pause it, as a long GC pause would"),
+      tr("End it with no clean-up"), tr("Throw an exception in its work")};
   for (std::size_t index = 0; index < buttons_.size(); ++index) {
     const QString why = objection(moveOf(index));
     buttons_.at(index)->setEnabled(why.isEmpty());
@@ -79,23 +83,12 @@ void WorkerCard::present(WorkerId worker, const Moment& moment, const Listing& l
   }
 }
 
-// The mark is on what the worker will do next, but a command that has just broken something keeps
-// it.
-void WorkerCard::presentCode(const Moment& moment, const Listing& listing, bool broke) {
-  const WorkerView& view = moment.scene[worker_];
-  Site site = view.front().site;
-  for (std::size_t index = moment.firstEvent; broke && index < moment.endEvent; ++index) {
-    if (moment.run->events[index].isAction()) site = moment.run->events[index].site;
-  }
-  const Listing::Range range =
-      view.activity() == Activity::absent ? Listing::Range{} : listing.statementAt(site);
-  const QColor usual = view.ended() ? look_->colors().faint : look_->colorOf(worker_);
-  std::vector<CodeView::Line> lines;
-  for (const Listing::Line& line : listing.lines())
-    lines.push_back({qt(line.text), line.isHeading});
-  for (int line = range.first; line < range.end; ++line)
-    lines[line].mark = broke ? look_->colors().bad : usual;
-  code_->setLines(std::move(lines));
+void WorkerCard::showParts(bool details, bool buttons) {
+  for (QWidget* part : std::initializer_list<QWidget*>{why_, code_, last_})
+    part->setVisible(details);
+  for (QPushButton* button : buttons_) button->setVisible(buttons);
+  const int ends = details ? 7 : 3;
+  layout()->setContentsMargins(7, ends, 7, ends);
 }
 
 }  // namespace locklab::ui

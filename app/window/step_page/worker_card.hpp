@@ -18,12 +18,13 @@ class WorkerCard : public QFrame {
 
   void present(WorkerId worker, const Moment& moment, const Listing& listing,
                const Objector& objection);
+  /// Beside a code pane that all share, it has just the worker's state.
+  void showParts(bool details, bool buttons);
 
  signals:
   void moveChosen(const locklab::Move& move);
 
  private:
-  void presentCode(const Moment& moment, const Listing& listing, bool broke);
   Move moveOf(std::size_t button) const;
 
   const Look* look_;

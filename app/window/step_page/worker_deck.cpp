@@ -1,12 +1,17 @@
 #include "step_page/worker_deck.hpp"
 
 #include "code/workload.hpp"
+#include "step_page/marked_code.hpp"
 #include "story/wording.hpp"
 
 namespace locklab::ui {
 
 WorkerDeck::WorkerDeck(const Look& look)
-    : look_(&look), list_(new TextTable("workers", look)), listPanel_(panelOf(column({list_}))) {
+    : look_(&look),
+      list_(new TextTable("workers", look)),
+      listPanel_(panelOf(column({list_}))),
+      sharedCode_(new CodeView(look, CodeView::Kind::shared)),
+      sharedPanel_(holding(makePanel(), column({sharedCode_}), 6, 4)) {
   QBoxLayout* all = row({{listPanel_, 5}});
   for (WorkerCard*& card : cards_) {
     card = new WorkerCard(look);
@@ -14,7 +19,8 @@ WorkerDeck::WorkerDeck(const Look& look)
     all->addWidget(card, 3);
     connect(card, &WorkerCard::moveChosen, this, &WorkerDeck::moveChosen);
   }
-  holding(this, all);
+  holding(this, column({all, {sharedPanel_, 1}}, 4));
+  sharedPanel_->hide();
   listPanel_->hide();
   connect(list_, &TextTable::rowChosen, this, [this](int row) {
     chosen_ = workerAt(row);
@@ -22,7 +28,8 @@ WorkerDeck::WorkerDeck(const Look& look)
   });
 }
 
-void WorkerDeck::present(const std::shared_ptr<const Moment>& moment, Objector objection) {
+void WorkerDeck::present(const std::shared_ptr<const Moment>& moment, Objector objection,
+                         bool withButtons) {
   const Settings& settings = moment->run->settings;
   const bool anotherRun = !moment_ || moment_->run != moment->run;
   moment_ = moment;
@@ -34,7 +41,10 @@ void WorkerDeck::present(const std::shared_ptr<const Moment>& moment, Objector o
   }
   if (moment->mover() != WorkerId::nobody) chosen_ = moment->mover();
   if (indexOf(chosen_) >= settings.workers) chosen_ = workerAt(0);
-  listPanel_->setVisible(settings.workers > mostCards);
+  listPanel_->setVisible(settings.workers > mostCards && !look_->isTight());
+  sharedPanel_->setVisible(look_->isTight());
+  for (WorkerCard* card : cards_) card->showParts(!look_->isTight(), withButtons);
+  if (look_->isTight()) presentSharedCode();
   list_->refresh(settings.workers);
   list_->mark(indexOf(chosen_));
   presentCards();
@@ -49,11 +59,38 @@ void WorkerDeck::presentCards() {
     cards_.at(index)->setVisible(shown);
     if (!shown) continue;
     const WorkerId worker = folded ? chosen_ : workerAt(index);
-    const Settings& settings = moment_->run->settings;
-    const int role = settings.workload->roleOf(settings, worker);
-    if (!listings_.contains(role)) listings_.emplace(role, Listing::ofWorker(settings, worker));
-    cards_.at(index)->present(worker, *moment_, listings_.at(role), objection_);
+    cards_.at(index)->present(worker, *moment_, listingOf(worker), objection_);
   }
+}
+
+const Listing& WorkerDeck::listingOf(WorkerId worker) {
+  const Settings& settings = moment_->run->settings;
+  const std::pair key(settings.workload->roleOf(settings, worker), look_->language());
+  if (!listings_.contains(key))
+    listings_.emplace(key, Listing::ofWorker(settings, worker, look_->language()));
+  return listings_.at(key);
+}
+
+void WorkerDeck::presentSharedCode() {
+  std::vector<std::pair<const Listing*, std::vector<WorkerId>>> groups;
+  for (const WorkerId worker : firstWorkers(moment_->run->settings.workers)) {
+    const Listing& listing = listingOf(worker);
+    auto group = std::ranges::find_if(groups, [&](const auto& each) {
+      return std::ranges::equal(each.first->lines(), listing.lines(), {}, &Listing::Line::text,
+                                &Listing::Line::text);
+    });
+    if (group == groups.end()) group = groups.insert(group, {&listing, {}});
+    group->second.push_back(worker);
+  }
+  MarkedCode marked;
+  for (const auto& [listing, workers] : groups) {
+    Names names;
+    for (const WorkerId worker : workers) names.push_back(nameOf(worker));
+    if (groups.size() > 1)
+      marked.lines.push_back({tr("// The code of %1").arg(qt(shortened(listed(names), 40))), true});
+    marked.add(*listing, workers, *moment_, *look_);
+  }
+  sharedCode_->setLines(std::move(marked.lines), marked.focus);
 }
 
 TableCell WorkerDeck::cellAt(int row, int column) const {

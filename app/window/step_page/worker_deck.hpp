@@ -6,13 +6,14 @@
 namespace locklab::ui {
 
 /// A card for each worker or, where there are many, a list and the card of the one that is chosen.
+/// Where room is tight, one code pane has a marker for each worker.
 class WorkerDeck : public QWidget {
   Q_OBJECT
 
  public:
   explicit WorkerDeck(const Look& look);
 
-  void present(const std::shared_ptr<const Moment>& moment, Objector objection);
+  void present(const std::shared_ptr<const Moment>& moment, Objector objection, bool withButtons);
 
  signals:
   void moveChosen(const locklab::Move& move);
@@ -21,15 +22,19 @@ class WorkerDeck : public QWidget {
   static constexpr int mostCards = 3;
 
   void presentCards();
+  void presentSharedCode();
+  const Listing& listingOf(WorkerId worker);
   TableCell cellAt(int row, int column) const;
 
   const Look* look_;
   TextTable* list_;
   QWidget* listPanel_;
+  CodeView* sharedCode_;
+  QWidget* sharedPanel_;
   std::array<WorkerCard*, mostCards> cards_{};
   std::shared_ptr<const Moment> moment_;
   Objector objection_;
-  std::map<int, Listing> listings_;  ///< By role.
+  std::map<std::pair<int, Language>, Listing> listings_;  ///< By role.
   WorkerId chosen_ = workerAt(0);
 };
 

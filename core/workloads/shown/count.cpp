@@ -7,15 +7,15 @@ Task<Outcome> count(
   Lock& lock, int& left) {
   Worker& me = lock.me;
   Store db(lock, "counter");
-  Millis work = me.settings().work;
+  Millis workTime = me.settings().work;
   for (; left > 0; --left) {
     Reply old = co_await db.read();
-    co_await me.sleep(work);
-    auto n = old.number() + 1;
-    Reply put = co_await db.write(n);
+    auto n = old.number();
+    co_await me.sleep(workTime);
+    Reply put = co_await db.write(n + 1);
     if (put.isNil())
       co_return Outcome::refused;
-    me.note(counter::written, 0, n);
+    me.note(counter::written, 0, n + 1);
   }
   co_return Outcome::done;
 }

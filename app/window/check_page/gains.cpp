@@ -1,0 +1,45 @@
+#include "check_page/gains.hpp"
+
+#include <QCoreApplication>
+
+#include "common/widgets.hpp"
+
+namespace locklab::ui {
+namespace {
+
+struct Gains {
+  Q_DECLARE_TR_FUNCTIONS(Gains)
+};
+
+/// "mis-delete (careless caller, one stall)", for what is broken in one row and holds in the other.
+QString failuresOnlyIn(const MatrixRow& broken, const MatrixRow& sound) {
+  std::map<Names, Names> failuresByColumns;
+  for (const Invariant& rule : invariants()) {
+    Names columns;
+    for (std::size_t column = 0; column < broken.cells.size(); ++column) {
+      if (broken.cells[column].statuses.at(indexOf(rule.id)) == Status::violated &&
+          sound.cells.at(column).statuses.at(indexOf(rule.id)) == Status::holds)
+        columns.push_back(lowered(matrixColumns(broken.failing)[column].title));
+    }
+    if (!columns.empty()) failuresByColumns[columns].emplace_back(rule.failure);
+  }
+  Names parts;
+  for (const auto& [columns, failures] : failuresByColumns)
+    parts.push_back(joined(failures, ", ") + " (" + joined(columns, ", ") + ")");
+  return qt(joined(parts, "; "));
+}
+
+}  // namespace
+
+QString gainsOf(const MatrixRow& row, const MatrixRow& base) {
+  QStringList lines;
+  if (const QString cured = failuresOnlyIn(base, row); !cured.isEmpty())
+    lines << Gains::tr("Cures: %1").arg(cured);
+  if (row.workers == base.workers && row.served && base.served && *row.served > *base.served)
+    lines << Gains::tr("%1 get the lock, not %2").arg(qt(row.servedText())).arg(*base.served);
+  if (const QString added = failuresOnlyIn(row, base); !added.isEmpty())
+    lines << Gains::tr("Adds: %1").arg(added);
+  return lines.isEmpty() ? Gains::tr("No difference was found here") : lines.join('\n');
+}
+
+}  // namespace locklab::ui

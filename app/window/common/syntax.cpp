@@ -1,0 +1,43 @@
+#include "common/syntax.hpp"
+
+#include <QRegularExpression>
+#include <algorithm>
+
+namespace locklab::ui {
+
+std::vector<QColor> syntaxColors(const QString& line, const Look& look) {
+  // One group for each colour below: comments, strings, keywords, numbers.
+  static const QRegularExpression tokens(QStringLiteral(
+      R"((//.*|-- .*)|("[^"]*"|'[^']*')|\b(if|else|for|while|try|catch|finally|return|void|bool|)"
+      R"(boolean|int|auto|const|static|override|super|co_await|co_return|local|then|end|and|or|not)"
+      R"()\b|\b(\d+|true|false|null|nil)\b)"));
+  constexpr std::array<QRgb, 4> light{0x4A5568, 0x0A6B2D, 0x7A1FA2, 0x0B4FB3};
+  constexpr std::array<QRgb, 4> dark{0xB4BECD, 0x8FE3A5, 0xE0A8FF, 0x8CC4FF};
+  std::vector<QColor> colors(line.size(), look.colors().text);
+  for (const QRegularExpressionMatch& token : tokens.globalMatch(line)) {
+    std::fill_n(colors.begin() + token.capturedStart(), token.capturedLength(),
+                QColor((look.isDark() ? dark : light).at(token.lastCapturedIndex() - 1)));
+  }
+  return colors;
+}
+
+int hangingIndent(const QString& line, int columns) {
+  const auto indent =
+      std::ranges::find_if_not(line, [](QChar each) { return each == ' '; }) - line.begin();
+  return std::min(static_cast<int>(indent) + 3, columns / 2);
+}
+
+std::vector<int> rowStarts(const QString& line, int columns) {
+  std::vector<int> starts{0};
+  for (int room = columns; line.size() - starts.back() > room;
+       room = columns - hangingIndent(line, columns)) {
+    const QStringView row = QStringView(line).mid(starts.back(), room + 1);
+    // After a comma if one is near the end, or else at any space.
+    qsizetype space = row.lastIndexOf(u", ") + 1;
+    if (space < room * 2 / 3) space = row.lastIndexOf(' ');
+    starts.push_back(starts.back() + (space > room / 3 ? static_cast<int>(space) + 1 : room));
+  }
+  return starts;
+}
+
+}  // namespace locklab::ui

@@ -39,6 +39,10 @@ QString gainsOf(const MatrixRow& row, const MatrixRow& base) {
     lines << Gains::tr("%1 get the lock, not %2").arg(qt(row.servedText())).arg(*base.served);
   if (const QString added = failuresOnlyIn(row, base); !added.isEmpty())
     lines << Gains::tr("Adds: %1").arg(added);
+  if (!lines.isEmpty() && row.workers != base.workers)
+    lines << Gains::tr("Checked with %1, not %2")
+                 .arg(qt(counted(row.workers, "worker")))
+                 .arg(base.workers);
   return lines.isEmpty() ? Gains::tr("No difference was found here") : lines.join('\n');
 }
 

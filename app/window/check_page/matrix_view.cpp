@@ -58,9 +58,8 @@ void MatrixView::next() {
 
 std::vector<LockKindPtr> MatrixView::shownLocks() const {
   if (allLocks_->isChecked()) return workspace_->locks();
-  Names names = failing_ == Failing::workers
-                    ? courseLockNames()
-                    : Names{"lua-release", "own-token", "wait-replica", "redlock"};
+  Names names = failing_ == Failing::workers ? courseLockNames()
+                                             : Names{"lua-release", "wait-replica", "redlock"};
   names.emplace_back("fencing");
   std::vector<LockKindPtr> locks;
   for (const std::string& name : names) locks.push_back(builtInLock(name));
@@ -112,6 +111,7 @@ void MatrixView::resetGrid() {
   const auto addHeading = [&](const QString& title, const QString& meaning, int stretch) {
     QLabel* heading = makeLabel("strong", title);
     heading->setToolTip(meaning);
+    heading->setContentsMargins(4, 0, 4, 0);
     grid_->addWidget(heading, 0, ++column, Qt::AlignCenter);
     grid_->setColumnStretch(column, stretch);
   };

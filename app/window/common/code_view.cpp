@@ -86,7 +86,14 @@ void CodeView::arrange() {
 void CodeView::scrollToFocus() {
   const auto focused = std::ranges::equal_range(rows_, focus_, {}, &Row::line);
   const auto first = static_cast<int>(focused.begin() - rows_.begin());
-  const auto count = static_cast<int>(focused.size());
+  auto last = focused.end();
+  // A script belongs in view with the line that sends it.
+  if (!focused.empty() && lines_[focus_].text.contains("\"EVAL\"")) {
+    const auto isLua = [&](const Row& row) { return lines_[row.line].isLua; };
+    const auto script = std::find_if(last, rows_.end(), isLua);
+    if (script != rows_.end()) last = std::find_if_not(script, rows_.end(), isLua);
+  }
+  const auto count = static_cast<int>(last - focused.begin());
   const bool seenFromTop = first + count < capacity();
   verticalScrollBar()->setValue(seenFromTop ? 0 : first - std::max(0, (capacity() - count) / 2));
 }

@@ -284,7 +284,7 @@ void LiveView::presentResult() {
   const Scenario& scenario = workspace_->scenario();
   Names sentences{totalsSentence(*run_)};
   const bool concludes = scenario.mode == Mode::live && scenario.concludes(*run_);
-  if (concludes) sentences.push_back(scenario.conclusion);
+  if (concludes) sentences.insert(sentences.begin(), scenario.conclusion);
   for (const std::string& note : run_->notes()) sentences.push_back(note);
   std::vector<Banner::Offer> offers;
   if (concludes) {

@@ -121,6 +121,7 @@ QWidget* MainWindow::makeTopBar() {
   connect(edit_, &QPushButton::clicked, this, [this] { editSettings(this, workspace_); });
   summary_->setObjectName("summary");
   present_->setCheckable(true);
+  present_->setFocusPolicy(Qt::NoFocus);  // Space is for Next; this has F6.
   present_->setToolTip(tr("The presenter's view, for a projector (F6)"));
   connect(present_, &QPushButton::clicked, &workspace_.look, &Look::setPresenting);
   tabs->addStretch();

@@ -63,7 +63,6 @@ void showWelcome(MainWindow& window) {
   offer("browse", Welcome::tr("No course"),
         Welcome::tr("Choose lessons yourself. Each leads on to its cure."),
         [&window] { window.startCourse(std::nullopt); });
-  choices->setLabelAlignment(Qt::AlignLeft);
   holding(dialog,
           column({makeLabel("headline", Welcome::tr("See how Redis locks break")),
                   makeLabel("body", Welcome::tr("Each lesson asks a question. Page Down goes on, "

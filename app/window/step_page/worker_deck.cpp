@@ -19,6 +19,10 @@ WorkerDeck::WorkerDeck(const Look& look)
     all->addWidget(card, 3);
     connect(card, &WorkerCard::moveChosen, this, &WorkerDeck::moveChosen);
   }
+  // It also keeps the cards from standing over the code's columns, as if each had one.
+  legend_->setWholeText(tr("Letters mark where each is"));
+  all->addWidget(legend_, 3);
+  legend_->hide();
   holding(this, column({all, {sharedPanel_, 1}}, 4));
   sharedPanel_->hide();
   listPanel_->hide();
@@ -43,6 +47,7 @@ void WorkerDeck::present(const std::shared_ptr<const Moment>& moment, Objector o
   if (indexOf(chosen_) >= settings.workers) chosen_ = workerAt(0);
   listPanel_->setVisible(settings.workers > mostCards && !look_->isTight());
   sharedPanel_->setVisible(look_->isTight());
+  legend_->setVisible(look_->isTight() && !withButtons);
   for (WorkerCard* card : cards_) card->showParts(!look_->isTight(), withButtons);
   if (look_->isTight()) presentSharedCode();
   list_->refresh(settings.workers);

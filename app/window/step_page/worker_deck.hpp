@@ -31,6 +31,7 @@ class WorkerDeck : public QWidget {
   QWidget* listPanel_;
   CodeView* sharedCode_;
   QWidget* sharedPanel_;
+  ElidedLabel* legend_ = new ElidedLabel("faint");
   std::array<WorkerCard*, mostCards> cards_{};
   std::shared_ptr<const Moment> moment_;
   Objector objection_;

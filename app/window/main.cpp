@@ -9,6 +9,7 @@
 
 #include "base/embedded.hpp"
 #include "formats/course.hpp"
+#include "redis/endpoint.hpp"
 #include "shell/dialogs.hpp"
 #include "shell/main_window.hpp"
 #include "shell/screenshot.hpp"
@@ -86,7 +87,8 @@ int runProgram(int argc, char** argv) {
   QCommandLineParser parser;
   addOptions(parser);
   QStringList arguments;
-  for (const char* argument : std::span(argv, argc)) arguments << QString::fromLocal8Bit(argument);
+  for (const std::string& argument : takeArguments(argc, argv))
+    arguments << QString::fromLocal8Bit(argument.c_str());
   if (!parser.parse(arguments)) throw InputError(parser.errorText().toStdString());
   if (parser.positionalArguments().size() > 1) throw InputError("give one file at most");
   if (parser.isSet("at") && !parser.isSet("screenshot"))
@@ -110,7 +112,7 @@ int runProgram(int argc, char** argv) {
   QApplication::setApplicationVersion(LOCKLAB_VERSION);
   QApplication::setDesktopFileName("app.locklab.LockLab");
   QApplication::setStyle("Fusion");
-  parser.process(application);
+  parser.process(arguments);
 
   std::optional<Page> page;
   if (parser.isSet("view"))
@@ -144,7 +146,7 @@ int main(int argc, char** argv) {
   try {
     return locklab::ui::runProgram(argc, argv);
   } catch (const std::exception& error) {
-    std::cerr << "locklab: " << locklab::printable(error.what()) << '\n';
+    std::cerr << "locklab: " << locklab::printable(locklab::causeOf(error)) << '\n';
     return dynamic_cast<const locklab::InputError*>(&error) != nullptr ? 2 : 3;
   }
 }

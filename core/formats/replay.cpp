@@ -34,40 +34,41 @@ std::string partingAt(const Event* recorded, const Event* now) {
                             : fmt::format("{}: {}", nameOf(event->worker), describe(*event));
   };
   return fmt::format(
-      R"(the replay parts from the trace at {}: the trace has "{}", and now it is "{}")",
+      R"(the replay first differs from the trace at {}: the trace has "{}", and now it is "{}")",
       momentOf(now != nullptr ? *now : *recorded), shown(recorded), shown(now));
 }
 
-Replay replayMoves(Lab& lab, const Trace& trace) {
-  Session session(lab, trace.settings);
+/// Plays the trace's moves, and says where the run first differs from it.
+std::string findParting(Session& session, const Trace& trace) {
   auto recorded = trace.events.begin();
   const auto nextRecorded = [&]() -> const Event* {
     while (recorded != trace.events.end() && !recorded->isAction()) ++recorded;
     return recorded == trace.events.end() ? nullptr : &*recorded++;
   };
-  const auto findParting = [&]() -> std::string {
-    const Run& run = session.run();
-    for (const Move& move : trace.moves) {
-      if (const std::string objection = objectionTo(move, run.scene); !objection.empty()) {
-        return fmt::format("the replay parts from the trace at step {}: cannot {}: {}",
-                           run.moves.size() + 1, textOf(move), objection);
-      }
-      std::size_t index = run.events.size();
-      for (session.play(move); index < run.events.size(); ++index) {
-        if (!run.events[index].isAction()) continue;
-        const Event* then = nextRecorded();
-        if (then == nullptr || !sameAction(*then, run.events[index])) {
-          return partingAt(then, &run.events[index]);
-        }
-      }
+  const Run& run = session.run();
+  for (const Move& move : trace.moves) {
+    if (const std::string objection = objectionTo(move, run.scene); !objection.empty()) {
+      return fmt::format("the replay first differs from the trace at step {}: cannot {}: {}",
+                         run.moves.size() + 1, textOf(move), objection);
     }
-    const Event* leftOver = nextRecorded();
-    // The move that cut the run short is not among its moves.
-    const bool endedIt = leftOver != nullptr && !trace.caveats.failure.empty() &&
-                         leftOver->step > std::ssize(trace.moves);
-    return leftOver == nullptr || endedIt ? "" : partingAt(leftOver, nullptr);
-  };
-  std::string parting = findParting();
+    std::size_t index = run.events.size();
+    for (session.play(move); index < run.events.size(); ++index) {
+      if (!run.events[index].isAction()) continue;
+      const Event* then = nextRecorded();
+      if (then == nullptr || !sameAction(*then, run.events[index]))
+        return partingAt(then, &run.events[index]);
+    }
+  }
+  const Event* leftOver = nextRecorded();
+  // The move that cut the run short is not among its moves.
+  const bool endedIt = leftOver != nullptr && !trace.caveats.failure.empty() &&
+                       leftOver->step > std::ssize(trace.moves);
+  return leftOver == nullptr || endedIt ? "" : partingAt(leftOver, nullptr);
+}
+
+Replay replayMoves(Lab& lab, const Trace& trace) {
+  Session session(lab, trace.settings);
+  std::string parting = findParting(session, trace);
   Replay result{std::move(session).takeRun(), std::move(parting)};
   result.run.caveats.failure = trace.caveats.failure;
   return result;

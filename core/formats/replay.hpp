@@ -6,7 +6,7 @@
 namespace locklab {
 
 struct Replay {
-  Run run;              ///< Up to where it parts from the trace.
+  Run run;              ///< Up to where it first differs from the trace.
   std::string parting;  ///< Where and how; empty if every reply was the same.
 
   Verdict verdict() const { return parting.empty() ? run.verdict() : Verdict::inconclusive; }

@@ -63,21 +63,27 @@ void Monitor::read(std::string_view text, std::deque<Observation>& observations)
   } else {
     if (open_) observations.push_back(*std::move(open_));
     open_.reset();
-    const std::size_t at = line->verb == markerVerb_ ? text.find(marker_) : std::string_view::npos;
-    if (at == std::string_view::npos) {
-      const auto known = clients_.find(line->client);
-      if (known != clients_.end()) open_ = Observation{known->second, std::string(line->verb)};
-      if (open_ && withNotices_ && !isAmong(line->verb, {"EVAL", "EVALSHA"}))
+    if (line->verb == markerVerb_ && text.find(marker_) != std::string_view::npos) {
+      readMarker(line->client, text.substr(text.find(marker_) + marker_.size()));
+    } else if (const auto known = clients_.find(line->client); known != clients_.end()) {
+      open_ = Observation{known->second, std::string(line->verb)};
+      if (withNotices_ && !isAmong(line->verb, {"EVAL", "EVALSHA"}))
         open_->commands.emplace_back(line->command);
-    } else {
-      const std::string_view name = text.substr(at + marker_.size());
-      if (const auto worker = workerNamed(name.substr(0, name.find('"')))) {
-        clients_.insert_or_assign(std::string(line->client), *worker);
-      } else {
-        --ticksUnseen_;
-      }
     }
   }
+  assignNotices();
+}
+
+/// A marker names the worker whose connection sent it, or else it is a tick.
+void Monitor::readMarker(std::string_view client, std::string_view name) {
+  if (const auto worker = workerNamed(name.substr(0, name.find('"')))) {
+    clients_.insert_or_assign(std::string(client), *worker);
+  } else {
+    --ticksUnseen_;
+  }
+}
+
+void Monitor::assignNotices() {
   if (!open_) {
     // What the lab or a primary's stream did to a key is no worker's doing. An expiry is nobody's.
     std::string_view emptied;

@@ -48,6 +48,8 @@ class Monitor {
  private:
   void drain(std::deque<Observation>& observations);
   void read(std::string_view text, std::deque<Observation>& observations);
+  void readMarker(std::string_view client, std::string_view name);
+  void assignNotices();
 
   Connection feed_;
   Connection ticker_;

@@ -37,20 +37,8 @@ void TimelineData::catchUp(std::size_t eventCount) {
     const Event& event = run->events[laidOut_];
     const double at = positionOf(event);
     end = std::max(end, at);
-    std::vector<std::pair<ServerId, std::string>> rewritten;
-    for (const auto* holds : {&judgeState_.rewrites, &judgeState_.attempts}) {
-      for (const JudgeState::Hold& hold : *holds) {
-        if (hold.worker == event.worker && event.find<LockName>() != nullptr)
-          rewritten.emplace_back(hold.server, hold.key);
-      }
-    }
-    judgeState_.apply(event);
+    followOwners(event, at);
     if (event.worker != WorkerId::nobody) addToLane(event, at);
-    if (event.isAboutKey()) followOwner(event, at, {event.keyServer(), event.key().name});
-    // What it wrote over is its own from now on.
-    if (event.kind == EventKind::entered || event.kind == EventKind::won) {
-      for (const auto& key : rewritten) followOwner(event, at, key);
-    }
     if (event.kind == EventKind::fault)
       faults.push_back({at, static_cast<std::uint32_t>(laidOut_)});
     followOverlap(event, at);
@@ -67,6 +55,20 @@ void TimelineData::catchUp(std::size_t eventCount) {
         dots.back().sign = Sign::breaks;
     }
   }
+}
+
+void TimelineData::followOwners(const Event& event, double at) {
+  // What a winner wrote over is its own from now on.
+  std::vector<std::pair<ServerId, std::string>> keys;
+  const bool wins = event.kind == EventKind::entered || event.kind == EventKind::won;
+  for (const auto* holds : {&judgeState_.rewrites, &judgeState_.attempts}) {
+    for (const JudgeState::Hold& hold : *holds) {
+      if (wins && hold.worker == event.worker) keys.emplace_back(hold.server, hold.key);
+    }
+  }
+  if (event.isAboutKey()) keys.emplace_back(event.keyServer(), event.key().name);
+  judgeState_.apply(event);
+  for (const auto& key : keys) followOwner(event, at, key);
 }
 
 void TimelineData::addToLane(const Event& event, double at) {

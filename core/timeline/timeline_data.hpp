@@ -76,6 +76,7 @@ class TimelineData {
     std::optional<Instant> deadline;
   };
 
+  void followOwners(const Event& event, double at);
   void addToLane(const Event& event, double at);
   void followOwner(const Event& event, double at, const std::pair<ServerId, std::string>& key);
   void followOverlap(const Event& event, double at);

@@ -155,7 +155,7 @@ TEST(TraceFile, SaysWhereAReplayParts) {
   const Replay tampered =
       replay(lab, parseTrace(replaced(text, R"("reply":"A")", R"("reply":"Z")"), "t.json"));
   EXPECT_EQ(tampered.parting,
-            "the replay parts from the trace at step 5: the trace has \"A: GET lock → Z\", "
+            "the replay first differs from the trace at step 5: the trace has \"A: GET lock → Z\", "
             "and now it is \"A: GET lock → A\"");
   EXPECT_EQ(tampered.verdict(), Verdict::inconclusive);
   EXPECT_THAT(replay(lab, parseTrace(replaced(text, "resume A", "resume B"), "t.json")).parting,

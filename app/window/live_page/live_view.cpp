@@ -1,5 +1,7 @@
 #include "live_page/live_view.hpp"
 
+#include <iostream>
+
 #include "live/live_run.hpp"
 #include "live/live_servers.hpp"
 #include "step_page/commentary.hpp"
@@ -10,7 +12,7 @@ namespace locklab::ui {
 
 namespace {
 
-Names dialsAndServers() {
+Names parametersAndServers() {
   Names names = parameterNames();
   std::ranges::move(serverSettingNames(), std::back_inserter(names));
   return names;
@@ -22,7 +24,7 @@ LiveView::LiveView(Workspace& workspace)
     : View(workspace),
       form_(new SettingsForm(workspace, {{"workload", "lock", "workers", "rounds", "increments",
                                           "lease-ms", "work-ms", "retry-ms", "wait-ms"},
-                                         dialsAndServers(),
+                                         parametersAndServers(),
                                          {"unlock", "hosts", "redos", "stall-rate", "stall-ms",
                                           "crash-rate", "error-rate", "faults"}})),
       timeline_(new TimelineView(workspace.look)),
@@ -151,6 +153,8 @@ void LiveView::start() {
   faultQueue_ = std::make_shared<FaultQueue>();
   LiveOptions options{
       workspace_->program, {}, workspace_->scenario().seed.value_or(0), faultQueue_};
+  // After a signal there is no window left to show the run's notes.
+  options.onKeysLeft = [](const std::string& left) { std::cerr << "locklab: " << left << '\n'; };
   try {
     if (!url_->text().trimmed().isEmpty())
       options.redis = parseRedisUrl(url_->text().toStdString());

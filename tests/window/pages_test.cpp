@@ -90,7 +90,8 @@ TEST_F(Window, CompareMarksWhereTheLocksPartAndHowTheirCodeDiffers) {
   EXPECT_THAT(find<ui::CodeView>("code").markedText().toStdString(),
               testing::AllOf(HasSubstr("−     redis(\"DEL\", key);"), HasSubstr("\"EVAL\""),
                              Not(HasSubstr("\"NX\""))));
-  EXPECT_EQ(columnOf("totals", 1).at(0) + ", " + columnOf("totals", 2).at(0), "2 / 3, 3 / 3");
+  EXPECT_EQ(columnOf("totals", 1).at(0), "GET, DEL");
+  EXPECT_EQ(columnOf("totals", 1).at(1) + ", " + columnOf("totals", 2).at(1), "2 / 3, 3 / 3");
   press(Qt::Key_PageUp);
   EXPECT_EQ(text("account"), "A resumes.");
   expectEverythingFits();
@@ -107,7 +108,8 @@ TEST_F(Window, CheckOpensACounterexampleInStepAndKeepsItsFindings) {
   clickEach({"checkPage", "start"});
   EXPECT_EQ(text("headline"), "ttl can break.");
   EXPECT_THAT(text("no-stuck-lock>finding"),
-              testing::ContainsRegex("Holds in all .* states within these bounds: 3 workers"));
+              testing::ContainsRegex("Holds in all .* states within the bounds above"));
+  EXPECT_THAT(text("body"), HasSubstr("3 workers"));
   expectEverythingFits();
   clickEach({"no-mis-delete>open", "nextViolation"});
   EXPECT_EQ(text("headline"), "Mis-delete: A deleted B's lock.");

@@ -56,8 +56,8 @@ QString Findings::textFor(InvariantId id) const {
   }
   if (result_->statuses.at(indexOf(id)) == Status::unknown)
     return tr("Unknown: no way to break it was found, but not every way was tried.");
-  return tr("Holds in all %1 states within these bounds: %2.")
-      .arg(qt(grouped(static_cast<std::int64_t>(result_->states))), qt(result_->bounds()));
+  return tr("Holds in all %1 states within the bounds above.")
+      .arg(qt(grouped(static_cast<std::int64_t>(result_->states))));
 }
 
 QString headlineOf(const CheckResult& result) {

@@ -13,6 +13,7 @@ QLineEdit* makeLine(const std::string& text) {
   line->setMaxLength(std::numeric_limits<int>::max());
   line->setText(qt(text));
   line->setCursorPosition(0);
+  line->setToolTip(plainTip(line->text()));
   return line;
 }
 
@@ -56,7 +57,7 @@ QWidget* LessonForm::makeReview() {
                  "true. The others are saved too, but are not shown. Empty a text to remove it."));
   note->setObjectName("reviewNote");
   QScrollArea* area = makeScrolling(holding(new QWidget, list));
-  area->setMinimumSize(fontMetrics().height() * 48, fontMetrics().height() * 16);
+  area->setMinimumSize(fontMetrics().height() * 68, fontMetrics().height() * 16);
   return holding(new QWidget, column({row({{note, 1}, tickAll}), {area, 1}}));
 }
 

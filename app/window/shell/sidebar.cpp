@@ -67,6 +67,7 @@ Sidebar::Sidebar(const Workspace& workspace) {
   QLabel* brand = makeLabel("brand", tr("Lock Lab"));
   brand->setContentsMargins(gap, 0, 0, 0);
   QPushButton* courses = makeButton("courses", tr("Courses…"), "small");
+  courses->setFocusPolicy(Qt::NoFocus);  // Space is for Next; this has F2.
   search_->setObjectName("search");
   search_->setPlaceholderText(tr("Search the lessons"));
   search_->setAccessibleName(search_->placeholderText());

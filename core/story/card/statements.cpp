@@ -1,6 +1,8 @@
 #include "story/card/statements.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <utility>
 
 namespace locklab::card {
 namespace {
@@ -65,8 +67,8 @@ Statement takeStatement(std::span<const Indented>& rest) {
   statement.isBlock = braced || header > 0;
   if (header > 0 && header < statement.text.size()) {
     const std::string governed = statement.text.substr(header + 1);
-    statement.body.push_back(
-        {governed, statement.site, statement.lastLine, governed.find("co_await") != std::string::npos});
+    statement.body.push_back({governed, statement.site, statement.lastLine,
+                              governed.find("co_await") != std::string::npos});
     statement.text.resize(header);
   }
   statement.awaits = statement.text.find("co_await") != std::string::npos;
@@ -114,7 +116,8 @@ void printScripts(const Statement& function, Lines& lines) {
   for (const Statement& statement : function.body) {
     printScripts(statement, lines);
     if (!statement.isScript() || luaIn(statement.text).empty()) continue;
-    printLua(nameOfScript(statement.text) + ": one atomic step inside Redis", luaIn(statement.text), lines);
+    printLua(nameOfScript(statement.text) + ": one atomic step inside Redis", luaIn(statement.text),
+             lines);
   }
 }
 

@@ -258,7 +258,7 @@ Payload payloadFromJson(Carries carries, const Json& json) {
   return {};
 }
 
-const KindSpelling& spellingNamed(const std::string& name) {
+KindSpelling spellingNamed(const std::string& name) {
   const auto* found = std::ranges::find(kindSpellings, name, &KindSpelling::name);
   if (found != kindSpellings.end()) return *found;
   Names names;
@@ -309,7 +309,7 @@ Event eventFromJson(const Json& json) {
     if (std::ranges::find(keys, key) == keys.end())
       throw InputError(unknownName("key", key, {keys.begin(), keys.end()}));
   }
-  const KindSpelling& spelling = spellingNamed(json.at("kind"));
+  const KindSpelling spelling = spellingNamed(json.at("kind"));
   Event event{spelling.kind, payloadFromJson(spelling.carries, json)};
   event.step = static_cast<int>(boundedNumber(json, "step", 1'000'000'000));
   event.at = Instant{boundedNumber(json, "at_ns", Instant::max().count() / 2)};

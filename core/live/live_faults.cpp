@@ -101,8 +101,9 @@ LiveServers::Harm LiveServers::applyFault(const Move& fault) {
     });
     if (keepers == std::ssize(heirs)) continue;
     harm.uncertain = harm.uncertain || keepers > 0;
-    harm.events.push_back({print.deadline > now() ? EventKind::keyLost : EventKind::keyExpired,
-                           KeyChange{fault.server, std::make_shared<KeyState>(KeyState{name})}});
+    Event& loss = harm.events.emplace_back();
+    loss.kind = print.deadline > now() ? EventKind::keyLost : EventKind::keyExpired;
+    loss.payload = KeyChange{fault.server, std::make_shared<KeyState>(KeyState{name})};
   }
   return harm;
 }

@@ -116,7 +116,7 @@ std::string codeOf(const Settings& settings) {
   std::string html;
   for (const WorkerId worker : firstWorkers(std::min(settings.workers, mostCompared))) {
     std::string text;
-    const Listing listing = Listing::ofWorker(settings, worker);
+    const Listing listing = Listing::ofWorker(settings, worker, Language::java);
     for (const Listing::Line& line : listing.lines())
       text += (line.isHeading && !text.empty() ? "\n" : "") + line.text + "\n";
     if (std::ranges::count(seen, text) > 0) continue;

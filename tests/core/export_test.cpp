@@ -42,10 +42,9 @@ TEST_F(Export, AHandoutHasTheTimelineTheNarrationTheCodeAndTheVerdict) {
   const Scenario lesson = findScenario("ttl-mis-delete");
   const std::string html = runHandout(play(lesson), lesson);
   EXPECT_THAT(
-      html,
-      AllOf(HasSubstr("<svg"), HasSubstr("A deletes B&#39;s lock."),
-            HasSubstr("It does not check again."), HasSubstr("co_await redis(&#34;DEL&#34;, key);"),
-            HasSubstr("✗ no-mis-delete"), HasSubstr("✓ no-stuck-lock"), HasSubstr("2≠3")));
+      html, AllOf(HasSubstr("<svg"), HasSubstr("A deletes B&#39;s lock."),
+                  HasSubstr("It does not check again."), HasSubstr("  redis(&#34;DEL&#34;, key);"),
+                  HasSubstr("✗ no-mis-delete"), HasSubstr("✓ no-stuck-lock"), HasSubstr("2≠3")));
   EXPECT_FALSE(std::regex_search(html, std::regex("src=|href=|url\\(|@import|<script|https?:")));
 }
 
@@ -55,8 +54,8 @@ TEST_F(Export, AComparisonAndTheMatrixHaveTheirsToo) {
                                   {builtInLock("lua-release"), lesson.settings.workload}};
   EXPECT_THAT(comparisonHandout(std::make_shared<Comparison>(
                   Runner(serverUnderTest(), std::nullopt).runEach(lesson, pair))),
-              AllOf(HasSubstr("They first differ at step 10 (step 9 of lua-release)."), HasSubstr("ttl → lua-release"),
-                    HasSubstr("class=\"added\"")));
+              AllOf(HasSubstr("They first differ at step 10 (step 9 of lua-release)."),
+                    HasSubstr("ttl → lua-release"), HasSubstr("class=\"added\"")));
   CheckLabs labs(serverUnderTest());
   const std::array rows{matrixRow(labs, defaultSettings(), builtInLock("identity"))};
   EXPECT_THAT(matrixHandout(defaultSettings(), rows),

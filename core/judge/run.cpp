@@ -76,7 +76,7 @@ std::string redisErrorIn(const Event& event) {
   for (const char* start : {"NOSCRIPT", "MOVED", "ASK"}) {
     if (event.exchange()->reply.text.starts_with(start)) return {};
   }
-  return printable(fmt::format("Redis answered {} with: {}", event.exchange()->command.verb(),
+  return printable(fmt::format("Redis answered {} with \"{}\".", event.exchange()->command.verb(),
                                event.exchange()->reply.text));
 }
 

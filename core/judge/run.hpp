@@ -75,7 +75,7 @@ struct Run {
 /// "The first attempt ended at SET … → OK.", to show an author which `need` was never met.
 std::string firstFailedAttempt(const Run& run);
 
-/// "Redis answered SET with: ERR syntax error", or empty if the event is no such reply.
+/// A sentence that quotes an error of Redis, or empty if the event is no such reply.
 std::string redisErrorIn(const Event& event);
 
 }  // namespace locklab

@@ -98,7 +98,7 @@ Finished setUpWith(const std::string& policy) {
                                  std::filesystem::perms::owner_all);
   }
   return runWith({"-u", "CONDA_PREFIX", "PATH=" + tools.path().string() + ":/usr/bin:/bin",
-                  LOCKLAB_SOURCE_DIR "/run", "build"});
+                  std::string(LOCKLAB_SOURCE_DIR) + "/run", "build"});
 }
 
 TEST(Environment, ASystemThatIsTooOldIsToldSoBeforeAptRuns) {

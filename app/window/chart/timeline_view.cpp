@@ -241,7 +241,8 @@ QString TimelineView::tipAt(QPoint point) const {
     --dot;
   if (dot == dots.end() || std::abs(shown.pixelOf(dot->at) - point.x()) > look_->px(14)) return {};
   const Event& event = data_->run->events[dot->event];
-  const std::string what = event.exchange() ? describeInFull(*event.exchange()) : describe(event);
+  const std::string what =
+      event.exchange() != nullptr ? describeInFull(*event.exchange()) : describe(event);
   return tr("%1, at %2\n%3")
       .arg(qt(nameOf(worker)), qt(timeText(event.at)), qt(shortened(what, 2000)));
 }

@@ -162,7 +162,7 @@ void RedisPanel::addBelief(const Scene& scene) {
 }
 
 int RedisPanel::heightOf(const Entry& entry) const {
-  return look_->px((entry.name.isEmpty() ? 0 : 20) + (entry.leaseLeft ? 8 : 0) +
+  return look_->px((entry.name.isEmpty() ? 0 : 18) + (entry.leaseLeft ? 8 : 0) +
                    (entry.remark.isEmpty() ? 0 : 17));
 }
 
@@ -181,7 +181,7 @@ void RedisPanel::paintEvent(QPaintEvent* /*event*/) {
   };
   for (const Entry& entry : entries_) {
     if (!entry.name.isEmpty()) {
-      const QRect line = nextLine(20);
+      const QRect line = nextLine(18);
       if (entry.changed) painter.fillRect(line, look_->tint(entry.color));
       painter.setFont(look_->mono(12, entry.changed));
       const QString name = entry.changed ? "▸" + entry.name : entry.name;

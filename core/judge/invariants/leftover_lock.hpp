@@ -52,7 +52,7 @@ inline Explanation explainLeftover(const EventLog& log, const Violation& violati
 
 inline constexpr Invariant noLeftoverLock{
     .name = "no-leftover-lock",
-    .title = "Lock is freed on time",
+    .title = "Release frees the lock",
     .failure = "leftover lock",
     .question = "With no crash, can the lock stay taken while nobody is using it?",
     .judge = judgeProbeAtRest,

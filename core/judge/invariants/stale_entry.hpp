@@ -41,7 +41,7 @@ inline Explanation explainNoStaleEntry(const EventLog& log, const Violation& vio
 
 inline constexpr Invariant noStaleEntry{
     .name = "no-stale-entry",
-    .title = "Cache matches database",
+    .title = "Consistent in the end",
     .failure = "stale entry",
     .question = "Can the cache keep an old version once everyone is done?",
     .judge = judgeNoStaleEntry,

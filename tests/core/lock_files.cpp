@@ -72,7 +72,7 @@ Names stringReleases() {
 
 /// Several workers have members in one key.
 Names sharedKeyLocks() {
-  const std::string lease = pickOne<std::string>({"", "redis.call('PEXPIRE', KEYS[1], ARGV[2])"});
+  const auto lease = pickOne<std::string>({"", "redis.call('PEXPIRE', KEYS[1], ARGV[2])"});
   return {
       acquireIf("if not redis.call('LPOS', KEYS[1], ARGV[1]) then redis.call('RPUSH', KEYS[1], "
                 "ARGV[1]) end "
@@ -90,14 +90,14 @@ Names sharedKeyLocks() {
 }
 
 Names timeReadingLocks() {
-  const std::string now = pickOne<std::string>(
+  const auto now = pickOne<std::string>(
       {"local t = redis.call('TIME') local now = t[1] * 1000 + math.floor(t[2] / 1000) local lease "
        "= ARGV[2] + 0 ",
        "local t = redis.call('TIME') local now = t[1] * 1000000 + t[2] local lease = ARGV[2] * "
        "1000 ",
        "local now = redis.call('TIME')[1] + 0 local lease = math.ceil(ARGV[2] / 1000) "});
-  const std::string grace = pickOne<std::string>({"", " + 1", " + lease", " + 1000"});
-  const std::string before = pickOne<std::string>({" >= ", " > "});
+  const auto grace = pickOne<std::string>({"", " + 1", " + lease", " + 1000"});
+  const auto before = pickOne<std::string>({" >= ", " > "});
   const int low = pickNumber(0, 300);
   const std::string release = pickOne(stringReleases());
   return {

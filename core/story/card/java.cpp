@@ -161,7 +161,8 @@ Block lockCode(const Sources& sources) {
   Names names;
   for (Statement& function : code) {
     const std::string name = nameOfFunction(function);
-    if (std::ranges::count(names, name) > 0) function.text.insert(function.text.find(name), "super.");
+    if (std::ranges::count(names, name) > 0)
+      function.text.insert(function.text.find(name), "super.");
     names.push_back(name);
   }
   // A lock that tries only once acquires by its one attempt.
@@ -175,8 +176,8 @@ Block lockCode(const Sources& sources) {
 
 Lines inJava(const Sources& sources, const Settings& settings) {
   Block lock = lockCode(sources);
-  Block code = workloadCode(sources, settings,
-                            !sources.lockFile.empty() || mentions(lock, "attempts") > 0);
+  Block code =
+      workloadCode(sources, settings, !sources.lockFile.empty() || mentions(lock, "attempts") > 0);
   const bool fenced = mentions(code, "db.write(fence") > 0;
   std::ranges::move(lock, std::back_inserter(code));
   translateWords(code);

@@ -21,7 +21,8 @@ Lines functionAround(Site within) {
   Lines lines;
   for (std::size_t index = first; index < source.size(); ++index) {
     const std::string_view text = source[index].substr(std::min(indent, source[index].size()));
-    lines.push_back({std::string(text), {within.file, static_cast<int>(index) + 1}, index == first});
+    lines.push_back(
+        {std::string(text), {within.file, static_cast<int>(index) + 1}, index == first});
     if (text == "}") break;
   }
   return lines;

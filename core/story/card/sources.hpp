@@ -14,7 +14,8 @@ struct Sources {
   std::vector<Lines> outer;  ///< The workload's, outside the lock.
   Lines caller;
   Lines nestedCaller;
-  std::vector<Lines> inner;  ///< The workload's, under the lock: first the one that the caller calls.
+  std::vector<Lines>
+      inner;  ///< The workload's, under the lock: first the one that the caller calls.
   std::vector<Lines> lock;
   Lines lockFile;
 };

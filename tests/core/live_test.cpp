@@ -142,9 +142,14 @@ TEST(Live, ACrashLeavesALockStuckUnlessItHasALease) {
       "workers = 1\nlease-ms = 600000\nfaults = ['crash A when it is inside']";
   EXPECT_EQ(violatedNames(live(crash, builtInLock("blocking")).statuses()), Names{"no-stuck-lock"});
   EXPECT_EQ(live(crash, builtInLock("fencing")).verdict(), Verdict::holds);
-  const locklab::Run jammed =
-      live("lock = 'local-mutex'\nhosts = 1\nworkers = 4\nerror-rate = 100\nunlock = 'after-work'");
-  EXPECT_EQ(violatedNames(jammed.statuses()), (Names{"no-stuck-lock", "no-leftover-lock"}));
+  const std::string jam =
+      "lock = 'local-mutex'\nhosts = 1\nerror-rate = 100\nunlock = 'after-work'\nworkers = ";
+  EXPECT_EQ(violatedNames(live(jam + "1").statuses()),
+            (Names{"no-stuck-lock", "no-leftover-lock"}));
+  // A lock is left over only while nobody is acquiring, and a rival may already wait for the mutex.
+  Names inCrowd = violatedNames(live(jam + "4").statuses());
+  std::erase(inCrowd, "no-leftover-lock");
+  EXPECT_EQ(inCrowd, Names{"no-stuck-lock"});
 }
 
 TEST(Live, StopsInTheMiddleOfALongSleep) {

@@ -126,7 +126,9 @@ struct LockTraits {
   int servers = 1;
 };
 
-/// A lock version: built in, or read from a lock file.
+class OutsideProgram;
+
+/// A lock version: built in, read from a lock file, or a program.
 struct LockKind {
   std::string name;
   std::string summary;
@@ -138,8 +140,9 @@ struct LockKind {
   /// Places where its text is unlikely to mean what its author did. Nothing "holds" while it has
   /// any.
   Names likelyMistakes;
+  std::shared_ptr<OutsideProgram> program;  ///< Null unless it is one.
 
-  bool isBuiltIn() const { return fileText.empty(); }
+  bool isBuiltIn() const { return fileText.empty() && !program; }
 };
 
 }  // namespace locklab

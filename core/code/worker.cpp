@@ -135,7 +135,7 @@ void Worker::endTask(TaskId task) {
 }
 
 std::string Worker::wholeHistory() const {
-  std::string text;
+  std::string text = lockClient ? lockClient->memory() : "";
   for (const TaskSlot& slot : tasks_) {
     text += fmt::format("<{} {} {} {}>", slot.key, slot.token, slot.request.sleeps(), slot.history);
   }

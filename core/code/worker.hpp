@@ -27,6 +27,18 @@ struct WorkerOptions {
   bool retriesFreely = false;
 };
 
+/// What a lock keeps for the whole life of a worker, and not for one acquisition.
+class LockClient {
+ public:
+  LockClient() = default;
+  LockClient(const LockClient&) = delete;
+  LockClient& operator=(const LockClient&) = delete;
+  virtual ~LockClient() = default;
+
+  /// All that its future depends on.
+  virtual std::string memory() const = 0;
+};
+
 /// Stands between one worker's coroutines and their driver: each co_await leaves a request here,
 /// and the driver answers it. Neither side knows the other.
 class Worker : public Process {
@@ -100,6 +112,8 @@ class Worker : public Process {
   int acquisitions() const { return acquisitions_; }
   /// Where it retries freely, the tokens that it has stopped using: see Lock::changeToken.
   Names retiredTokens;
+  /// Null for most locks. It outlives the tasks, which may refer to it.
+  std::unique_ptr<LockClient> lockClient;
 
  private:
   struct TaskSlot {

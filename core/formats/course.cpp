@@ -1,11 +1,15 @@
 #include "formats/course.hpp"
 
 #include "base/embedded.hpp"
+#include "base/language.hpp"
+#include "formats/file_kind.hpp"
 #include "formats/scenario_file.hpp"
 #include "formats/toml_reader.hpp"
 
 namespace locklab {
 namespace {
+
+constexpr std::size_t mostCourseStops = 1000;
 
 TomlReader courseFile() {
   return {findEmbedded("scenarios/course.toml").value_or(""), "course.toml"};
@@ -35,6 +39,75 @@ Scenario builtInScenario(const std::string& name) {
   return parseScenario(findEmbedded("scenarios/" + name + ".toml").value_or(""), name + ".toml");
 }
 
+bool isFolder(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored);
+}
+
+/// `stop` is as a course file in `folder` has it.
+void addStop(Course& course, std::string_view stop, const std::filesystem::path& folder) {
+  if (course.stops.size() == mostCourseStops)
+    throw InputError(translated("a course may have at most {} lessons", grouped(mostCourseStops)));
+  if (CoursePlan::isMatrix(lowered(stop))) {
+    course.stops.push_back(lowered(stop));
+    return;
+  }
+  const std::string path = (folder / stop).lexically_normal();
+  course.lessons.push_back(findScenario(isPath(stop) ? std::string_view(path) : stop));
+  course.stops.push_back(isPath(stop) ? path : course.lessons.back().name);
+}
+
+Course courseOfFile(const std::filesystem::path& path) {
+  const TomlReader file(readFile(path, mostTomlBytes), path.string());
+  const toml::table& root = file.root();
+  file.allowOnly(root, {"version", "title", "summary", "lessons"});
+  Course course{{.name = path.string(), .title = printable(path.stem().string())}};
+  file.withText(root, "title", [&](const auto& text) {
+    if (!prose(text).empty()) course.title = prose(text);
+  });
+  file.withText(root, "summary", [&](const auto& text) { course.summary = prose(text); });
+  if (const toml::node* lessons = root.get("lessons")) {
+    for (const toml::node& lesson : file.list(*lessons, "lessons")) {
+      std::string stop(trimmed(file.text(lesson, "lessons")));
+      std::ranges::replace(stop, '\\', '/');  // As Windows writes a path.
+      file.at(lesson, [&] { addStop(course, stop, path.parent_path()); });
+    }
+  }
+  if (course.stops.empty())
+    throw FileError(path.string(), 1, translated("a course needs a list of lessons"));
+  return course;
+}
+
+Course courseOfFolder(const std::filesystem::path& folder) {
+  if (const auto named = folder / "course.toml"; isCourse(named.string()))
+    return courseOfFile(named);
+  std::vector<std::filesystem::path> courses;
+  std::vector<std::filesystem::path> lessons;
+  for (const std::filesystem::path& path : entriesOf(folder)) {
+    if (lowered(path.extension().string()) != ".toml" || isFolder(path)) continue;
+    const FileKind kind = kindOfFile(readFile(path, mostTomlBytes), path.string());
+    if (kind == FileKind::course) courses.push_back(path);
+    if (kind == FileKind::scenario) lessons.push_back(path);
+  }
+  if (courses.size() == 1) return courseOfFile(courses.front());
+  if (courses.size() > 1)
+    throw InputError(translated("{} has several course files; give one of them", folder.string()));
+  if (lessons.empty()) throw InputError(translated("{} has no lesson in it", folder.string()));
+  Course course{{.name = folder.string(), .title = printable(folder.filename().string())}};
+  for (const std::filesystem::path& lesson : lessons) addStop(course, lesson.string(), {});
+  return course;
+}
+
+bool isAmongNames(std::string_view name, const Names& names) {
+  return std::ranges::count(names, lowered(trimmed(name))) > 0;
+}
+
+Names courseNames() {
+  Names names;
+  for (const CoursePlan& plan : coursePlans()) names.push_back(plan.name);
+  return names;
+}
+
 }  // namespace
 
 std::vector<Chapter> course() {
@@ -61,8 +134,49 @@ std::vector<CoursePlan> coursePlans() {
       plan.stops.push_back(file.text(stop, "a stop"));
     plans.push_back(std::move(plan));
   }
-  plans.push_back({"everything", "Every lesson", "The whole library, in order.", lessonNames()});
+  plans.push_back({"everything", translated("Every lesson"),
+                   translated("The whole library, in order."), lessonNames()});
   return plans;
+}
+
+bool isCourse(std::string_view nameOrPath) {
+  if (isAmongNames(nameOrPath, courseNames())) return true;
+  // A folder may happen to bear a lesson's name.
+  if (isFolder(nameOrPath)) return !isAmongNames(nameOrPath, lessonNames());
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(nameOrPath, ignored) && isPath(nameOrPath) &&
+         kindOfFile(readFile(nameOrPath, mostTomlBytes), std::string(nameOrPath)) ==
+             FileKind::course;
+}
+
+Course findCourse(std::string_view nameOrPath) {
+  const Names names = courseNames();
+  if (!isAmongNames(nameOrPath, names) && (isPath(nameOrPath) || isFolder(nameOrPath))) {
+    std::error_code unreadable;
+    const std::filesystem::path path = std::filesystem::canonical(nameOrPath, unreadable);
+    if (unreadable)
+      throw InputError(translated("cannot read {}: {}", nameOrPath, unreadable.message()));
+    return isFolder(path) ? courseOfFolder(path) : courseOfFile(path);
+  }
+  Course course{coursePlans().at(choose("course", nameOrPath, names))};
+  for (const std::string& stop : course.stops) {
+    if (!CoursePlan::isMatrix(stop)) course.lessons.push_back(builtInScenario(stop));
+  }
+  return course;
+}
+
+std::string courseText(const CoursePlan& plan, const std::filesystem::path& path) {
+  std::string text =
+      fmt::format("version = {}\ntitle = {}\n", formatVersion, tomlString(plan.title));
+  if (!plan.summary.empty()) text += fmt::format("summary = {}\n", tomlString(plan.summary));
+  text += "lessons = [\n";
+  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+  for (const std::string& stop : plan.stops) {
+    std::string named = isPath(stop) ? std::filesystem::proximate(stop, folder).string() : stop;
+    if (isPath(stop) && !isPath(named)) named.insert(0, "./");
+    text += fmt::format("  {},\n", tomlString(named));
+  }
+  return text + "]\n";
 }
 
 std::string openingLesson() {
@@ -71,7 +185,7 @@ std::string openingLesson() {
 
 Scenario findScenario(std::string_view nameOrPath, const std::filesystem::path& folder) {
   const std::filesystem::path path = folder / nameOrPath;
-  if (nameOrPath.find_first_of("/.") != std::string_view::npos) {
+  if (isPath(nameOrPath)) {
     return parseScenario(readFile(path, mostTomlBytes), path);
   }
   const Names all = lessonNames();

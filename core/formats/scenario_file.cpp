@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "formats/lock_file.hpp"
 #include "formats/phrases.hpp"
@@ -14,15 +13,6 @@
 
 namespace locklab {
 namespace {
-
-/// Wrapped lines become one paragraph.
-std::string prose(std::string_view text) {
-  Names lines;
-  for (const std::string_view line : split(text, '\n')) {
-    if (!trimmed(line).empty()) lines.push_back(printable(trimmed(line)));
-  }
-  return joined(lines, " ");
-}
 
 void readSettings(const TomlReader& file, const std::filesystem::path& folder, Scenario& scenario) {
   const toml::table& root = file.root();
@@ -152,12 +142,6 @@ Unreviewed readUnreviewed(const TomlReader& file, const toml::table& table, std:
     words.beat = line >= 1 && line <= lines ? static_cast<int>(line) - 1 : -1;
   }
   return words;
-}
-
-std::string tomlString(const std::string& text) {
-  std::ostringstream out;
-  out << toml::value(text);
-  return out.str();
 }
 
 std::string reviewText(std::span<const Unreviewed> review) {

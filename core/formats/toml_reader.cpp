@@ -3,8 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 
 namespace locklab {
+
+std::string prose(std::string_view text) {
+  Names lines;
+  for (const std::string_view line : split(text, '\n')) {
+    if (!trimmed(line).empty()) lines.push_back(printable(trimmed(line)));
+  }
+  return joined(lines, " ");
+}
+
+std::string tomlString(const std::string& text) {
+  std::ostringstream out;
+  out << toml::value(text);
+  return out.str();
+}
 
 TomlReader::TomlReader(std::string_view text, std::string fileName)
     : fileName_(std::move(fileName)) {

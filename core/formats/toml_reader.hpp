@@ -8,6 +8,11 @@
 
 namespace locklab {
 
+/// Wrapped lines become one paragraph.
+std::string prose(std::string_view text);
+/// In quotes, as a TOML file needs it.
+std::string tomlString(const std::string& text);
+
 /// Reads a TOML file so that every complaint is a FileError at the right line.
 class TomlReader {
  public:

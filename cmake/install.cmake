@@ -16,7 +16,8 @@ if(LOCKLAB_WINDOW)
   install(FILES assets/locklab.svg RENAME ${id}.svg
           DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/icons/hicolor/scalable/apps")
   # Qt loads its platform plugins at run time, where no tool sees them.
-  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", qt6-qpa-plugins, qt6-wayland, fonts-inter, fonts-jetbrains-mono")
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", qt6-qpa-plugins, qt6-wayland, fonts-inter, fonts-jetbrains-mono"
+         ", qt6-translations-l10n, fonts-wqy-microhei | fonts-noto-cjk")
 endif()
 
 set(CPACK_GENERATOR DEB)

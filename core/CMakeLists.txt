@@ -1,6 +1,10 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
+pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
+find_package(Boost CONFIG REQUIRED COMPONENTS locale)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
+find_path(UNISTRING_HEADERS unilbrk.h REQUIRED)
 find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -11,11 +15,16 @@ add_library(locklab_clock MODULE preload/clock.cpp)
 target_compile_options(locklab_clock PRIVATE -fno-sanitize=all -fno-exceptions -g0)
 target_link_options(locklab_clock PRIVATE -fno-sanitize=all -s LINKER:--as-needed)
 
-# The programs carry their lessons, the source that the cards show and the clock library.
+include("${PROJECT_SOURCE_DIR}/cmake/catalogues.cmake")
+
+# The programs carry their lessons, their translations, the source that the cards show and the
+# clock library.
 file(GLOB shown CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      locks/*pp workloads/shown/*pp ../scenarios/*.toml ../examples/*.toml ../assets/*.qss
-     ../assets/*.svg ../assets/*.css ../assets/*.toml)
+     ../assets/*.svg ../assets/*.css ../assets/*.js ../assets/*.html ../assets/*.toml ../assets/*/*.toml)
 list(TRANSFORM shown PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE shown_paths)
+list(APPEND shown ${catalogue_names})
+list(APPEND shown_paths ${catalogue_paths})
 add_custom_command(
   OUTPUT embedded_files.cpp
   COMMAND "${CMAKE_COMMAND}" -DOUTPUT=embedded_files.cpp "-DNAMES=${shown};clock.so"
@@ -40,8 +49,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/preload/[^/]*$")
 add_library(locklab_core STATIC ${sources} embedded_files.cpp)
 target_include_directories(locklab_core PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(locklab_core SYSTEM PRIVATE "${UNISTRING_HEADERS}")
 target_compile_definitions(locklab_core PUBLIC LOCKLAB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(locklab_core
   PUBLIC fmt::fmt Threads::Threads nlohmann_json::nlohmann_json absl::flat_hash_map absl::flat_hash_set absl::node_hash_map absl::node_hash_set
          absl::inlined_vector
-  PRIVATE PkgConfig::hiredis tomlplusplus::tomlplusplus)
+  PRIVATE PkgConfig::hiredis PkgConfig::seccomp tomlplusplus::tomlplusplus Boost::locale
+          "${UNISTRING_LIBRARY}")

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "base/language.hpp"
 #include "commands.hpp"
 #include "formats/report_json.hpp"
 
@@ -36,11 +37,13 @@ ExitStatus refuse(const std::exception& error, ExitStatus status, bool json) {
 ExitStatus runProgram(int argc, char** argv) {
   const bool json = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
   try {
-    std::optional<Options> options = parseOptions(takeArguments(argc, argv));
+    Names arguments = takeArguments(argc, argv);
+    chooseLanguage(arguments);
+    std::optional<Options> options = parseOptions(arguments);
     if (!options) return ExitStatus::holds;
     options->control.stop = stopOnInterrupt();
     const ExitStatus status = carryOut(*options);
-    if (!std::cout.flush()) throw LabError("cannot write to standard output");
+    if (!std::cout.flush()) throw LabError(translated("cannot write to standard output"));
     return status;
   } catch (const InputError& error) {
     return refuse(error, ExitStatus::badInput, json);

@@ -21,22 +21,14 @@ void Terminal::line(const std::string& text) const {
 }
 
 void Terminal::paragraph(std::string_view text, Ink ink, std::size_t indent) const {
-  std::string filled;
-  const auto flush = [&] { line(std::string(indent, ' ') + inked(filled, ink)); };
-  for (const std::string_view word : split(text, ' ')) {
-    if (!filled.empty() && indent + characterCount(filled) + 1 + characterCount(word) > width) {
-      flush();
-      filled.clear();
-    }
-    filled.append(filled.empty() ? "" : " ").append(word);
-  }
-  if (!filled.empty()) flush();
+  for (const std::string& filled : wrapped(text, width - std::min(indent, width)))
+    line(std::string(indent, ' ') + inked(filled, ink));
 }
 
 void Terminal::row(const std::vector<Cell>& cells, const std::vector<std::size_t>& widths) const {
   std::string text;
   for (std::size_t column = 0; column < cells.size(); ++column) {
-    const std::size_t length = characterCount(cells[column].text);
+    const std::size_t length = displayWidth(cells[column].text);
     text += inked(cells[column].text, cells[column].ink);
     text.append(std::max(widths.at(column), length) - length + 2, ' ');
   }
@@ -53,7 +45,7 @@ std::vector<std::size_t> columnWidths(const Table& rows) {
   for (const auto& cells : rows) {
     widths.resize(std::max(widths.size(), cells.size()));
     for (std::size_t column = 0; column < cells.size(); ++column) {
-      widths[column] = std::max(widths[column], characterCount(cells[column].text));
+      widths[column] = std::max(widths[column], displayWidth(cells[column].text));
     }
   }
   return widths;

@@ -12,16 +12,16 @@
 
 namespace locklab {
 
-inline std::string systemError() {
-  return std::generic_category().message(errno);
-}
+/// What `errno` says, in the reader's language if it is a common error.
+std::string systemError();
 
 /// Owns a file descriptor.
 class Descriptor {
  public:
-  /// Takes the result of a system call, and throws LabError if that failed.
+  /// Takes the result of a system call, and throws LabError if that failed. Mark `purpose`
+  /// with `translatable`.
   Descriptor(int fd, std::string_view purpose) : fd_(fd) {
-    if (fd < 0) throw LabError("cannot " + std::string(purpose) + ": " + systemError());
+    if (fd < 0) throw LabError(translated("cannot {}: {}", translation(purpose), systemError()));
   }
   Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
   Descriptor(const Descriptor&) = delete;

@@ -12,8 +12,8 @@ namespace locklab {
 inline void ensure(bool condition, const char* claim,
                    std::source_location where = std::source_location::current()) {
   if (condition) return;
-  throw LabError(std::string("a bug in Lock Lab: it is not true that ") + claim + " (line " +
-                 std::to_string(where.line()) + " of " + where.function_name() + ")");
+  throw LabError(translated("a bug in Lock Lab: it is not true that {} (line {} of {})", claim,
+                            where.line(), where.function_name()));
 }
 
 }  // namespace locklab

@@ -4,6 +4,7 @@
 #include <string>
 #include <system_error>
 
+#include "base/language.hpp"
 #include "base/text.hpp"
 
 namespace locklab {
@@ -33,11 +34,11 @@ class LabError : public std::runtime_error {
 /// Why something failed, for a person.
 inline std::string causeOf(const std::exception& error) {
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
-    return "the machine has run out of memory";
+    return translated("the machine has run out of memory");
   // This is all that std::thread says when it gets no stack.
   const auto* system = dynamic_cast<const std::system_error*>(&error);
   if (system != nullptr && system->code() == std::errc::resource_unavailable_try_again)
-    return "the machine has run out of memory or of threads";
+    return translated("the machine has run out of memory or of threads");
   return error.what();
 }
 

@@ -15,8 +15,8 @@ namespace locklab {
 std::string readFile(const std::filesystem::path& path, std::size_t mostBytes) {
   const auto refuseBeyondLimit = [&](std::uintmax_t size) {
     if (size <= mostBytes) return;
-    throw InputError(fmt::format("{}: the file is larger than the limit of {} MiB", path.string(),
-                                 mostBytes / mebibyte));
+    throw InputError(translated("{}: the file is larger than the limit of {} MiB", path.string(),
+                                mostBytes / mebibyte));
   };
   std::string bytes;
   std::error_code unsized;
@@ -29,14 +29,13 @@ std::string readFile(const std::filesystem::path& path, std::size_t mostBytes) {
   while (file.read(chunk.data(), chunk.size()) || file.gcount() > 0) {
     // Text has none, and an endless device such as /dev/zero has little else.
     if (std::memchr(chunk.data(), 0, file.gcount()) != nullptr) {
-      throw InputError(fmt::format(
+      throw InputError(translated(
           "{}: this is not UTF-8 text, as it has a NUL byte; save it as UTF-8", path.string()));
     }
     bytes.append(chunk.data(), file.gcount());
     refuseBeyondLimit(bytes.size());
   }
-  if (!file.eof())
-    throw InputError(fmt::format("cannot read {}: {}", path.string(), systemError()));
+  if (!file.eof()) throw InputError(translated("cannot read {}: {}", path.string(), systemError()));
   return bytes;
 }
 
@@ -51,11 +50,11 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes) {
   const auto fail = [&] {
     const std::string reason = systemError();
     if (!inPlace) fs::remove(draft, ignored);
-    throw InputError(fmt::format("cannot write {}: {}", path.string(), reason));
+    throw InputError(translated("cannot write {}: {}", path.string(), reason));
   };
   const int fd = open(draft.c_str(), O_WRONLY | O_CLOEXEC | (inPlace ? 0 : O_CREAT | O_EXCL), 0666);
   if (fd < 0) fail();
-  const Descriptor file(fd, "write");
+  const Descriptor file(fd, translatable("write a file"));
   if (fs::is_regular_file(old)) fs::permissions(draft, old.permissions(), ignored);
   if (!file.writeAll(bytes)) fail();
   if (!inPlace && (fsync(fd) != 0 || rename(draft.c_str(), target.c_str()) != 0)) fail();

@@ -10,6 +10,7 @@
 #include <random>
 
 #include "base/errors.hpp"
+#include "base/language.hpp"
 
 namespace locklab {
 namespace {
@@ -105,8 +106,10 @@ std::string counted(std::int64_t number, std::string_view one, std::string_view 
 
 std::string listed(const Names& items, std::string_view conjunction) {
   if (items.size() < 2) return joined(items, "");
-  return fmt::format("{} {} {}", fmt::join(items.begin(), items.end() - 1, ", "), conjunction,
-                     items.back());
+  const std::string others =
+      joined({items.begin(), items.end() - 1}, translatedIn("between the items of a list", ", "));
+  return conjunction == "or" ? translated("{} or {}", others, items.back())
+                             : translated("{} and {}", others, items.back());
 }
 
 std::string printable(std::string_view text) {
@@ -145,9 +148,10 @@ std::string unknownName(std::string_view what, std::string_view given, const Nam
   };
   const auto nearest = std::ranges::min_element(known, {}, distance);
   if (nearest != known.end() && distance(*nearest) <= (typed.size() + 1) / 2) {
-    return fmt::format("unknown {} '{}'; did you mean '{}'?", what, shown, *nearest);
+    return translated("unknown {} '{}'; did you mean '{}'?", translation(what), shown, *nearest);
   }
-  return fmt::format("unknown {} '{}'; choose from {}", what, shown, listed(known, "or"));
+  return translated("unknown {} '{}'; choose from {}", translation(what), shown,
+                    listed(known, "or"));
 }
 
 std::size_t choose(std::string_view what, std::string_view given, const Names& known) {

@@ -31,9 +31,11 @@ std::string ScratchFolder::write(std::string_view name, std::string_view bytes) 
 }
 
 Program::Program(std::string_view name, Names arguments) {
-  arguments.insert(arguments.begin(), {"env", "TMPDIR=" + temporary_.path().string(),
-                                       "XDG_CONFIG_HOME=" + output_.path().string(),
-                                       fs::path(LOCKLAB_BIN_DIR) / name});
+  // In English, whatever the machine's locale.
+  arguments.insert(
+      arguments.begin(),
+      {"env", "LC_ALL=C.UTF-8", "LANGUAGE=", "TMPDIR=" + temporary_.path().string(),
+       "XDG_CONFIG_HOME=" + output_.path().string(), fs::path(LOCKLAB_BIN_DIR) / name});
   std::vector<char*> argv;
   for (std::string& argument : arguments) argv.push_back(argument.data());
   argv.push_back(nullptr);

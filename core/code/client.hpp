@@ -51,7 +51,11 @@ class Client {
   Worker::Answer sleep(Millis duration, Here here = Here::current()) {
     return me.sleep(duration, here);
   }
-  /// Answers with the Unix time in milliseconds.
+  /// Answers with the next message on any of the worker's subscriptions, or with nil after `limit`.
+  Worker::Answer receive(Millis limit, Here here = Here::current()) {
+    return me.ask({.kind = Request::Kind::receive, .site = siteOf(here), .duration = limit});
+  }
+  /// Answers with the Unix time in milliseconds. A lock gets its host's: see skewOf.
   Worker::Answer clock(Here here = Here::current()) {
     return me.ask({Request::Kind::readClock, siteOf(here)});
   }
@@ -60,6 +64,7 @@ class Client {
 /// The same means, for a task that is no member of a lock.
 struct Helper : Client {
   using Client::Client;
+  using Client::receive;
   using Client::redis;
   using Client::sleep;
 };

@@ -39,7 +39,8 @@ Task<bool> CriticalSection::acquire() {
     me.mark(EventKind::gaveUp);
     co_return false;
   }
-  me.mark(outermost ? EventKind::entered : EventKind::won, LockName{lock_->key});
+  me.mark(outermost ? EventKind::entered : EventKind::won,
+          LockName{lock_->key, me.settings().permits});
   if (outermost) me.summarize(start_, [&] { return "inside " + lock_->memory(); });
   co_return true;
 }

@@ -101,6 +101,9 @@ class Lock : public Client {
     return me.ask({Request::Kind::unlockMutex, siteOf(here)});
   }
 
+  /// As long as a lock that sleeps between its attempts would wait.
+  Millis longestWait() const { return (std::min(attempts, attemptsOf(me.settings())) - 1) * retry; }
+
   const Millis lease = me.settings().lease;
   const Millis retry = me.settings().retry;
 
@@ -124,6 +127,7 @@ struct LockTraits {
   bool usesScriptCache = false;
   bool needsReplica = false;
   int servers = 1;
+  bool waitsForSignal = false;  ///< Its waiters subscribe, or block in a pop.
 };
 
 class OutsideProgram;

@@ -9,7 +9,13 @@ namespace locklab {
 /// What a suspended task asks of whoever drives it.
 struct Request {
   enum class Kind : std::uint8_t {
+    /// It may be a SUBSCRIBE or UNSUBSCRIBE of one channel, in any of their forms, which goes over
+    /// the worker's subscriber connection. It may be a blocking pop: `duration`, if above 0, is
+    /// then the client's own timer, at whose end the answer is silence.
     command,
+    /// The next message on any of the worker's subscriptions, or nil after `duration`. With
+    /// `Millis::max()` it waits for ever.
+    receive,
     lockMutex,
     unlockMutex,
     sleep,
@@ -35,6 +41,10 @@ struct Request {
   bool isAction() const {
     return kind == Kind::command || kind == Kind::lockMutex || kind == Kind::unlockMutex;
   }
+  /// How long a `receive` or a blocking pop may wait. None if for ever.
+  std::optional<Millis> longestWait() const;
+  /// Of a blocking pop: the client stops waiting before the server does.
+  bool clientGivesUpFirst() const;
   bool isImmediate() const {
     return kind == Kind::readClock || kind == Kind::startTimer || kind == Kind::stopTimer;
   }

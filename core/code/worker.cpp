@@ -59,6 +59,9 @@ const Request* Worker::request(TaskId task) const {
 void Worker::resume(TaskId task, Input input) {
   const Request* pending = request(task);
   ensure(pending != nullptr, "a task that is resumed has a pending request");
+  if (pending->kind == Request::Kind::readClock && pending->phase != Phase::work &&
+      pending->phase != Phase::idle)
+    input.reply = Reply::ofNumber(input.reply.number() - identity_.clockLag.count());
   // The end of a retry pause tells the code nothing, so it is again where it was at the start.
   const bool isNews =
       pending->kind != Request::Kind::retryPause || input.kind != Input::Kind::reply;
@@ -98,6 +101,9 @@ void Worker::markWaiting() {
     mark(EventKind::taskSlept, request.duration);
   } else if (request.sleeps()) {
     mark(EventKind::slept, request.duration);
+  } else if (request.kind == Request::Kind::receive) {
+    const auto limit = request.longestWait();
+    mark(EventKind::blocked, limit ? Payload(*limit) : Payload());
   } else if (request.kind == Request::Kind::lockMutex) {
     mark(EventKind::awaitsMutex, Host{identity_.host});
   } else if (request.kind == Request::Kind::join) {

@@ -12,7 +12,8 @@ struct WorkerIdentity {
   int host = 0;
   std::string token;  ///< Its second and later acquisitions add a serial number.
   std::string keyPrefix;
-  int role = 0;  ///< All that a workload may know of who it is: see Workload::roleOf.
+  int role = 0;       ///< All that a workload may know of who it is: see Workload::roleOf.
+  Millis clockLag{};  ///< How far behind the clock is that its lock reads.
 };
 
 // What the inputs `workError` and `giveUp` throw into the code.

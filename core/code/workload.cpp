@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/errors.hpp"
+#include "workloads/skew.hpp"
 
 namespace locklab {
 
@@ -50,10 +51,27 @@ void checkLayout(const Settings& settings) {
   }
 }
 
+Millis skewOf(const Settings& settings) {
+  const bool ofWorkload = std::ranges::count(settings.workload->parameters(), &skew) > 0;
+  const bool applies =
+      ofWorkload ? settings.lock->program != nullptr : settings.parameters.contains(&skew);
+  return applies && settings.workload->version.usesLock ? Millis{settings[skew]} : Millis{};
+}
+
+bool hostsDiffer(const Settings& settings) {
+  return settings.lock->traits.usesHost || skewOf(settings) > Millis{};
+}
+
 WorkerIdentity identityOf(const Settings& settings, WorkerId worker, std::string token,
                           std::string keyPrefix) {
-  return {worker, settings.hostOf(worker), std::move(token), std::move(keyPrefix),
-          settings.workload->roleOf(settings, worker)};
+  const int host = settings.hostOf(worker);
+  const int gaps = std::max(1, std::min(settings.hosts, settings.workers) - 1);
+  return {worker,
+          host,
+          std::move(token),
+          std::move(keyPrefix),
+          settings.workload->roleOf(settings, worker),
+          skewOf(settings) * std::min(host, gaps) / gaps};
 }
 
 std::string_view lockOfIdIn(const Settings& settings, std::string_view key) {

@@ -98,6 +98,13 @@ Layout layoutOf(const Settings& settings);
 /// Throws InputError if the lock, the topology and the persistence do not go together.
 void checkLayout(const Settings& settings);
 
+/// How far apart the clocks are that the workers' locks read. They are spread evenly over the
+/// hosts. A workload that has `skew-ms` as its own setting shows its clocks only to code that asks
+/// for them, and to a program, which has no other.
+Millis skewOf(const Settings& settings);
+/// Whether it matters to a worker's lock which host it is on.
+bool hostsDiffer(const Settings& settings);
+
 WorkerIdentity identityOf(const Settings& settings, WorkerId worker, std::string token,
                           std::string keyPrefix = {});
 

@@ -2,27 +2,37 @@
 
 #include "base/ensure.hpp"
 #include "model/rules.hpp"
+#include "redis/signal_commands.hpp"
 
 namespace locklab {
 
 class Engine::WorkerEnvironment : public Environment {
  public:
-  WorkerEnvironment(Engine& engine, WorkerId worker, bool losesReply = false)
-      : engine_(&engine), worker_(worker), losesReply_(losesReply) {}
+  /// `how` is the move that sends its command.
+  WorkerEnvironment(Engine& engine, WorkerId worker, MoveKind how = MoveKind::step)
+      : engine_(&engine), servers_(engine.servers_), worker_(worker), how_(how) {}
 
   Delivery send(const Exchange& exchange) override {
-    Servers& servers = *engine_->servers_;
-    auto [reply, edits] = servers.send(worker_, exchange);
-    edits_ = std::move(edits);
-    const bool lost =
-        losesReply_ && holdsLocks(exchange.server) && reply.kind != Reply::Kind::silence;
-    // As a client does after a timeout.
-    if (lost) servers.disconnect(worker_, exchange.server);
-    return {std::move(reply), lost, ServerTrouble::of(servers.conditions(), exchange.server)};
+    if (how_ == MoveKind::holdUp) return holdUp(exchange);
+    return deliveryOf(exchange, servers_->send(worker_, exchange));
+  }
+  Delivery pop(const Exchange& exchange) override {
+    engine_->signals();
+    if (how_ == MoveKind::holdUp || !servers_->conditions().reaches(worker_, exchange.server) ||
+        servers_->queuesFor(worker_, exchange.server))
+      return send(exchange);
+    Delivery delivery = deliveryOf(exchange, engine_->popAside(exchange));
+    if (delivery.reply.isNil() && !delivery.replyLost)
+      delivery.pending = Exchange::Pending::blocked;
+    return delivery;
+  }
+  Delivery subscribe(const Exchange& exchange) override {
+    engine_->signals();
+    return send(exchange);
   }
   void record(Event event) override {
     if (event.kind == EventKind::command) {
-      engine_->recordCause(event, std::move(edits_));
+      engine_->recordCommand(event, std::exchange(sent_, {}));
     } else {
       engine_->recordOfWorker(std::move(event));
     }
@@ -32,10 +42,39 @@ class Engine::WorkerEnvironment : public Environment {
   bool stopTimer() override { return engine_->state_->stopTimer(worker_); }
 
  private:
+  Delivery deliveryOf(const Exchange& exchange, Servers::Sent sent) {
+    sent_ = std::move(sent);
+    const bool lost = how_ == MoveKind::loseReply && holdsLocks(exchange.server) &&
+                      sent_.reply.kind != Reply::Kind::silence;
+    if (lost) hangUp(exchange);
+    return {std::move(sent_.reply), lost,
+            ServerTrouble::of(servers_->conditions(), exchange.server)};
+  }
+
+  /// What means nothing without its connection is lost with that.
+  Delivery holdUp(const Exchange& exchange) {
+    engine_->signals();
+    const bool arrives =
+        standsAlone(exchange.command) && !servers_->queuesFor(worker_, exchange.server);
+    hangUp(exchange);
+    return {.reply = Reply::silence(),
+            .pending = arrives ? Exchange::Pending::heldUp : Exchange::Pending::no};
+  }
+
+  /// As a client does after a timeout.
+  void hangUp(const Exchange& exchange) {
+    if (changesSubscription(exchange.command)) {
+      servers_->dropSubscriptions(worker_, exchange.server);
+    } else {
+      servers_->disconnect(worker_, exchange.server);
+    }
+  }
+
   Engine* engine_;
+  Servers* servers_;
   WorkerId worker_;
-  bool losesReply_;
-  ServerEdits edits_;
+  MoveKind how_;
+  Servers::Sent sent_;
 };
 
 void Engine::applyToWorker(const Move& move) {
@@ -65,6 +104,9 @@ void Engine::applyToWorker(const Move& move) {
       befall(EventKind::failed, TaskId::main);
       resume(worker, TaskId::main, {.kind = Input::Kind::workError});
       break;
+    case MoveKind::deliver:
+      deliverHeldUp(worker);
+      break;
     default:
       step(move);
   }
@@ -86,8 +128,12 @@ void Engine::step(const Move& move) {
   const bool mutexIsHeld = state_->judgeState().mutexHolder(process.host()) != WorkerId::nobody;
   if (objectionTo({.kind = MoveKind::step, .task = task}, status, mutexIsHeld) != Objection::none)
     return;
-  WorkerEnvironment environment(*this, move.worker, move.kind == MoveKind::loseReply);
-  performRequest(process, task, environment);
+  WorkerEnvironment environment(*this, move.worker, move.kind);
+  if (status.tasks[indexOf(task)].receives) {
+    takeSignal(move.worker, task, move.kind == MoveKind::loseReply, environment);
+  } else {
+    performRequest(process, task, environment);
+  }
 }
 
 void Engine::resume(WorkerId worker, TaskId task, Input input) {
@@ -98,9 +144,13 @@ void Engine::resume(WorkerId worker, TaskId task, Input input) {
 void Engine::wake(WorkerId worker) {
   for (std::size_t index = 0; index < state_->status(worker).tasks.size(); ++index) {
     const WorkerStatus& status = state_->status(worker);
-    if (!status.stalled && status.tasks[index].activity == Activity::sleeping &&
-        state_->isDue(worker, taskAt(index)))
+    const Activity activity = status.tasks[index].activity;
+    if (activity == Activity::blocked && state_->isDue(worker, taskAt(index))) {
+      timeOut(worker, taskAt(index));
+    } else if (!status.stalled && activity == Activity::sleeping &&
+               state_->isDue(worker, taskAt(index))) {
       resume(worker, taskAt(index), {});
+    }
   }
 }
 
@@ -114,6 +164,7 @@ void Engine::endPause(WorkerId worker, Input::Kind how) {
 void Engine::applyToServers(const Move& fault) {
   ensure(fault.isServerFault(), "the move is a fault of the servers");
   recordCause(Event::of(fault), servers_->applyFault(fault));
+  dropPopsAfter(fault);
   // No other fault can bring a key back.
   if (fault.kind == MoveKind::start || traitsOf(fault.kind).killsServer) toProbe_.emplace_back();
 }
@@ -159,10 +210,22 @@ void Engine::recordOfWorker(Event event) {
   const WorkerId worker = event.worker;
   const bool ends = event.kind == EventKind::finished || event.kind == EventKind::crashed;
   if (event.kind == EventKind::released) toProbe_.push_back(event.as<LockName>().text);
+  const TaskId task = event.task;
+  if (event.kind == EventKind::blocked) signals();
+  const bool onlyPolls = event.kind == EventKind::blocked && event.find<Millis>() != nullptr &&
+                         event.as<Millis>() == Millis{};
   state_->record(std::move(event));
+  if (onlyPolls)
+    state_->record({EventKind::unblocked,
+                    {},
+                    worker,
+                    state_->status(worker).tasks[indexOf(task)].phase,
+                    task});
   if (!ends) return;
-  for (const ServerId server : servers_->conditions().layout.servers())
+  for (const ServerId server : servers_->conditions().layout.servers()) {
     servers_->disconnect(worker, server);
+    servers_->dropSubscriptions(worker, server);
+  }
   recordAll(watch_->probeAfterEnd(worker, *servers_, state_->judgeState()));
 }
 

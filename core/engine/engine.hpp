@@ -3,6 +3,8 @@
 #include "engine/lock_watch.hpp"
 #include "engine/requests.hpp"
 #include "engine/solo_runs.hpp"
+#include "model/signals.hpp"
+#include "redis/subscribers.hpp"
 
 namespace locklab {
 
@@ -21,6 +23,11 @@ class Servers : public KeySource {
   virtual Reply sendForLab(const Exchange& exchange) = 0;
   /// It ends a transaction.
   virtual void disconnect(WorkerId worker, ServerId server) = 0;
+  /// What the last command to that server has published.
+  virtual std::vector<Message> takeMessages(ServerId /*server*/) { return {}; }
+  virtual void dropSubscriptions(WorkerId /*worker*/, ServerId /*server*/) {}
+  /// Whether that connection is between a MULTI and the end of that.
+  virtual bool queuesFor(WorkerId /*worker*/, ServerId /*server*/) const { return false; }
   virtual ServerEdits applyFault(const Move& fault) = 0;
   virtual ServerEdits passTime(Millis time) = 0;
   /// Puts every server back to work.
@@ -40,10 +47,11 @@ class LabState {
   virtual Process& process(WorkerId worker) = 0;
   virtual const WorkerStatus& status(WorkerId worker) const = 0;
   virtual const JudgeState& judgeState() const = 0;
+  virtual const Signals* signals() const { return nullptr; }
   /// Judges it, and enters it in the judge's state and in its worker's status.
   virtual void record(Event event) = 0;
 
-  /// Whether that task's sleep has run out.
+  /// Whether that task's sleep, or the limit of its wait, has run out.
   virtual bool isDue(WorkerId worker, TaskId task) const = 0;
   virtual Millis unixTime() = 0;
   /// The timer that a worker's code sets for itself; see Environment.
@@ -61,8 +69,12 @@ class Engine {
   void applyToServers(const Move& fault);
   /// An advance of the clock is this, and then `wake` for each worker.
   void passTime(Millis time);
-  /// Lets its tasks that are due go on, unless it is stalled.
+  /// Lets its tasks that are due go on, unless it is stalled. A wait for a signal times out even
+  /// then.
   void wake(WorkerId worker);
+  /// Makes ready those of its tasks for which a signal has come. Any move may be followed by this
+  /// for any worker, as an advance is by `wake`.
+  void unblock(WorkerId worker);
   /// Ends its retry pause, however long that was to last.
   void endPause(WorkerId worker, Input::Kind how);
   /// `lingers` says whether all that a worker still runs is a background task.
@@ -72,6 +84,8 @@ class Engine {
   void probeAtRest(const LockUse& use);
   bool hasLocksToProbe() const { return !toProbe_.empty(); }
   void probeAllAtRest(const LockUse& use);
+  /// Follows `unblock`: it looks whether a release has left these to wait for a lock that is free.
+  void probeWhileWaiting(const IdleWaiters& waiters);
 
   /// For code that the lab runs for itself. The keys that it changes are no events.
   SoloContext soloContext();
@@ -82,6 +96,17 @@ class Engine {
   void step(const Move& move);
   void arrive(WorkerId worker);
   void resume(WorkerId worker, TaskId task, Input input);
+  // signalling.cpp
+  const Signals& signals() const;
+  void timeOut(WorkerId worker, TaskId task);
+  void takeSignal(WorkerId worker, TaskId task, bool losesReply, Environment& environment);
+  void deliverHeldUp(WorkerId worker);
+  Servers::Sent popAside(const Exchange& pop);
+  void recordCommand(const Event& command, Servers::Sent sent);
+  void servePops(ServerId server, Names filled);
+  void dropPopsAfter(const Move& fault);
+  void answerPop(const Signals::Item& pop, Reply reply, ServerEdits edits = {});
+
   void recordCause(const Event& cause, ServerEdits edits);
   void recordOfWorker(Event event);
   void recordAll(std::vector<Event> events);

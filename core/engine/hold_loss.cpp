@@ -131,7 +131,8 @@ std::vector<HoldLoss> HoldLossFinder::lossesTo(const Event& command, const Serve
     if (harm.shorterTtl && harm.gone.size() < harm.touched.size() && before && before->ttl)
       source.needExactTtls();
     if (!keptOthersOut(harm, change, lockKeysBefore())) continue;
-    const bool writesOver = command.phase == Phase::acquire && harm.how != HoldLoss::How::deleted;
+    const bool writesOver = command.kind == EventKind::command && command.phase == Phase::acquire &&
+                            harm.how != HoldLoss::How::deleted;
     losses.push_back({harm.owner, harm.how, writesOver, change.server, change.edit.name()});
   }
   return losses;

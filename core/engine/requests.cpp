@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/ensure.hpp"
+#include "redis/signal_commands.hpp"
 
 namespace locklab {
 
@@ -17,29 +18,65 @@ Reply answerAtOnce(const Request& request, Environment& environment) {
   return {};
 }
 
+Delivery sendOver(Environment& environment, const Exchange& exchange) {
+  if (isBlockingPop(exchange.command)) return environment.pop(exchange);
+  return changesSubscription(exchange.command) ? environment.subscribe(exchange)
+                                               : environment.send(exchange);
+}
+
 }  // namespace
+
+Delivery Environment::pop(const Exchange& exchange) {
+  Delivery delivery;
+  Reply reply = popAtOnce(exchange.command, [&](const Command& command) {
+    delivery = send({exchange.server, command});
+    return delivery.reply;
+  });
+  delivery.reply = std::move(reply);
+  return delivery;
+}
 
 Event commandEvent(const Process& worker, TaskId task, const Delivery& delivery) {
   auto exchange = std::make_shared<Exchange>(worker.request(task)->exchange);
   exchange->reply = delivery.reply;
   exchange->replyLost = delivery.replyLost;
+  exchange->pending = delivery.pending;
   return worker.eventIn(task, EventKind::command, std::move(exchange));
 }
 
 void performRequest(Process& worker, TaskId task, Environment& environment) {
   const Request* request = worker.request(task);
+  if (request != nullptr && request->kind == Request::Kind::receive) {
+    receive(worker, task, nullptr, environment);
+    return;
+  }
   ensure(request != nullptr && request->isAction(), "a task that steps has an action pending");
   Input input;
   if (request->kind == Request::Kind::command) {
-    Delivery delivery = environment.send(request->exchange);
+    Delivery delivery = sendOver(environment, request->exchange);
     environment.record(commandEvent(worker, task, delivery));
     judgeReply(*request, delivery.reply, delivery.trouble);
+    if (delivery.pending == Exchange::Pending::blocked) {
+      const auto limit = request->longestWait();
+      environment.record(
+          worker.eventIn(task, EventKind::blocked, limit ? Payload(*limit) : Payload()));
+      return;
+    }
     input.reply = delivery.replyLost ? Reply::silence() : std::move(delivery.reply);
   } else {
     const bool locks = request->kind == Request::Kind::lockMutex;
     environment.record(worker.eventIn(
         task, locks ? EventKind::mutexLocked : EventKind::mutexUnlocked, Host{worker.host()}));
   }
+  resumeTask(worker, task, std::move(input), environment);
+}
+
+void receive(Process& worker, TaskId task, std::shared_ptr<const Exchange> signal,
+             Environment& environment) {
+  Input input;
+  if (signal) input.reply = signal->replyLost ? Reply::silence() : signal->reply;
+  environment.record(
+      worker.eventIn(task, EventKind::received, signal ? Payload(std::move(signal)) : Payload()));
   resumeTask(worker, task, std::move(input), environment);
 }
 

@@ -10,6 +10,7 @@ struct Delivery {
   Reply reply;
   bool replyLost = false;
   ServerTrouble trouble;
+  Exchange::Pending pending = Exchange::Pending::no;
 };
 
 /// What one worker's requests act on.
@@ -21,6 +22,10 @@ class Environment {
   virtual ~Environment() = default;
 
   virtual Delivery send(const Exchange& exchange) = 0;
+  /// A blocking pop. Unless this is overridden, one that finds nothing times out at once.
+  virtual Delivery pop(const Exchange& exchange);
+  /// A SUBSCRIBE or an UNSUBSCRIBE.
+  virtual Delivery subscribe(const Exchange& /*exchange*/) { return {Reply::silence()}; }
   /// An event of the kind `command` is always that of the last `send`.
   virtual void record(Event event) = 0;
   virtual Millis unixTime() = 0;
@@ -29,8 +34,13 @@ class Environment {
   virtual bool stopTimer() = 0;
 };
 
-/// Performs a task's command, or its action on a mutex, which must be free to take.
+/// Performs a task's command, or its action on a mutex, which must be free to take. A `receive`
+/// comes here only in a solo run, where nobody publishes, and times out at once.
 void performRequest(Process& worker, TaskId task, Environment& environment);
+
+/// Ends a task's wait with a message or the answer to its pop, or with neither if that is null.
+void receive(Process& worker, TaskId task, std::shared_ptr<const Exchange> signal,
+             Environment& environment);
 
 /// Records what the worker's code has marked, and answers the requests that take no move.
 void settle(Process& worker, Environment& environment);

@@ -14,7 +14,9 @@ namespace {
 enum class Carries : std::uint8_t {
   nothing,
   exchange,
+  exchangeOrNothing,
   length,
+  lengthOrNothing,
   lock,
   host,
   note,
@@ -33,7 +35,7 @@ struct KindSpelling {
 };
 
 using Kind = EventKind;
-constexpr std::array<KindSpelling, 35> kindSpellings{{
+constexpr std::array<KindSpelling, 40> kindSpellings{{
     {Kind::arrived, "arrived"},
     {Kind::began, "began", Carries::lock},
     {Kind::poised, "poised"},
@@ -53,6 +55,11 @@ constexpr std::array<KindSpelling, 35> kindSpellings{{
     {Kind::taskEnded, "task-ended"},
     {Kind::lingers, "lingers"},
     {Kind::noted, "noted", Carries::note, false},
+    {Kind::blocked, "blocked", Carries::lengthOrNothing},
+    {Kind::unblocked, "unblocked", Carries::exchangeOrNothing},
+    {Kind::received, "received", Carries::exchangeOrNothing},
+    {Kind::signalled, "signalled", Carries::exchange},
+    {Kind::ranLate, "ran-late", Carries::exchange},
     {Kind::stalled, "stalled", Carries::length},
     {Kind::resumed, "resumed"},
     {Kind::crashed, "crashed"},
@@ -73,7 +80,8 @@ constexpr std::array<KindSpelling, 35> kindSpellings{{
 
 // Each in the order of its enum.
 constexpr std::array lossNames{"deleted", "overwritten", "shortened"};
-constexpr std::array probeNames{"after-timers", "at-rest", "while-trying"};
+constexpr std::array probeNames{"after-timers", "at-rest", "while-trying", "while-waiting"};
+constexpr std::array pendingNames{"no", "blocked", "held-up"};
 constexpr std::array phaseNames{"acquire", "work", "release", "idle", "renew"};
 constexpr std::array serverNames{"lock", "store", "lock2", "lock3", "lock4", "lock5", "replica"};
 
@@ -156,10 +164,15 @@ struct PayloadWriter {
     if (!exchange->label.empty()) json["label"] = exchange->label;
     json["reply"] = replyJson(exchange->reply);
     if (exchange->replyLost) json["reply_lost"] = true;
+    if (exchange->pending != Exchange::Pending::no)
+      json["pending"] = nameIn(pendingNames, exchange->pending);
     if (exchange->oneOfSeveral) json["one_of_several"] = true;
   }
   void operator()(Millis length) const { json["ms"] = length.count(); }
-  void operator()(const LockName& lock) const { json["key"] = lock.text; }
+  void operator()(const LockName& lock) const {
+    json["key"] = lock.text;
+    if (lock.permits > 1) json["permits"] = lock.permits;
+  }
   void operator()(Host host) const { json["host"] = host.number; }
   void operator()(const Note& note) const {
     json["fact"] = note.fact->name;
@@ -191,6 +204,7 @@ struct PayloadWriter {
     json["when"] = nameIn(probeNames, probe.when);
     json["admitted"] = probe.admitted;
     if (probe.holder != WorkerId::nobody) json["owner"] = nameOf(probe.holder);
+    if (probe.waiter != WorkerId::nobody) json["waiter"] = nameOf(probe.waiter);
   }
   void operator()(const Node& node) const {
     json["id"] = node.number;
@@ -221,21 +235,31 @@ std::shared_ptr<const Exchange> exchangeFromJson(const Json& json) {
   return std::make_shared<Exchange>(
       Exchange{valueIn<ServerId>(serverNames, json, "server"), Command::fromWords(words),
                json.value("label", ""), replyFromJson(json.at("reply")),
-               json.value("one_of_several", false), json.value("reply_lost", false)});
+               json.value("one_of_several", false), json.value("reply_lost", false),
+               json.contains("pending") ? valueIn<Exchange::Pending>(pendingNames, json, "pending")
+                                        : Exchange::Pending::no});
 }
 
 Payload payloadFromJson(Carries carries, const Json& json) {
   constexpr std::int64_t largest = 2 * longestTtl.count();
   const auto id = [&] { return static_cast<int>(boundedNumber(json, "id", 1'000'000'000)); };
+  const auto anyWorker = [&](const char* key) {
+    return json.contains(key) ? workerIn(json, key) : WorkerId::nobody;
+  };
   switch (carries) {
     case Carries::nothing:
       break;
+    case Carries::exchangeOrNothing:
+      return json.contains("command") ? payloadFromJson(Carries::exchange, json) : Payload();
+    case Carries::lengthOrNothing:
+      return json.contains("ms") ? payloadFromJson(Carries::length, json) : Payload();
     case Carries::exchange:
       return exchangeFromJson(json);
     case Carries::length:
       return Millis{boundedNumber(json, "ms", largest)};
     case Carries::lock:
-      return LockName{json.value("key", "")};
+      return LockName{json.value("key", ""),
+                      std::max(1, static_cast<int>(boundedNumber(json, "permits", INT32_MAX)))};
     case Carries::host:
       return Host{static_cast<int>(boundedNumber(json, "host", indexOf(WorkerId::last)))};
     case Carries::note:
@@ -249,7 +273,7 @@ Payload payloadFromJson(Carries carries, const Json& json) {
                       valueIn<ServerId>(serverNames, json, "server"), json.at("key")};
     case Carries::probe:
       return Probe{valueIn<Probe::When>(probeNames, json, "when"), json.at("admitted"),
-                   json.contains("owner") ? workerIn(json, "owner") : WorkerId::nobody};
+                   anyWorker("owner"), anyWorker("waiter")};
     case Carries::node:
       return Node{id(), keyFromJson(json)};
     case Carries::move:
@@ -301,10 +325,10 @@ Json eventJson(const Event& event) {
 
 Event eventFromJson(const Json& json) {
   constexpr std::array keys{
-      "kind",       "at_ns",          "step", "worker",  "phase",  "task",    "ms",      "host",
-      "amount",     "fact",           "id",   "move",    "server", "command", "label",   "reply",
-      "reply_lost", "one_of_several", "key",  "type",    "value",  "ttl_ms",  "members", "owner",
-      "how",        "unless_it_wins", "when", "admitted"};
+      "kind",       "at_ns",          "step", "worker",   "phase",   "task",    "ms",      "host",
+      "amount",     "fact",           "id",   "move",     "server",  "command", "label",   "reply",
+      "reply_lost", "one_of_several", "key",  "type",     "value",   "ttl_ms",  "members", "owner",
+      "how",        "unless_it_wins", "when", "admitted", "pending", "permits", "waiter"};
   for (const auto& [key, value] : json.items()) {
     if (std::ranges::find(keys, key) == keys.end())
       throw InputError(unknownName("key", key, {keys.begin(), keys.end()}));

@@ -77,6 +77,13 @@ void parseWhatFollows(Words& words, Move& move) {
       move.worker = words.owner();
       words.require("reply");
       break;
+    case MoveKind::holdUp:
+      words.require("up");
+      [[fallthrough]];
+    case MoveKind::deliver:
+      move.worker = words.owner();
+      words.require("request");
+      break;
     case MoveKind::cut:
     case MoveKind::mend:
       move.worker = words.worker();
@@ -91,6 +98,7 @@ void parseWhatFollows(Words& words, Move& move) {
       if (move.kind == MoveKind::stall && words.take("for")) move.duration = words.duration();
   }
   if (move.sendsCommand() && words.take("in its")) move.task = parseTask(words);
+  if (move.kind == MoveKind::holdUp && words.take("for")) move.duration = words.duration();
   if (move.isServerFault()) move.server = words.server();
   if (move.kind == MoveKind::jump) {
     const int direction = words.take("back") ? -1 : 1;
@@ -169,13 +177,16 @@ Fault parseFault(std::string_view text) {
     throw InputError(fmt::format(R"(in "{}": "{}" is a move, but no fault)",
                                  shortened(fault.text, 80), textOf(move)));
   }
-  if (move.kind == MoveKind::stall && move.duration.count() == 0)
+  if ((move.kind == MoveKind::stall || move.kind == MoveKind::holdUp) && move.duration.count() == 0)
     words.expected("a length, such as 'for 300 ms',");
   if (!move.isServerFault()) fault.worker = move.worker;
   if (move.isServerFault()) {
     parseOccasion(words, fault);
   } else if (move.kind == MoveKind::loseReply) {
     words.require("to");
+    fault.point = parsePoint(words, Point::Side::before);
+  } else if (move.kind == MoveKind::holdUp) {
+    words.require("at");
     fault.point = parsePoint(words, Point::Side::before);
   } else if (words.take("when it is inside")) {
     fault.point.side = Point::Side::inside;

@@ -9,6 +9,7 @@
 #include "base/errors.hpp"
 #include "catalog/catalog.hpp"
 #include "code/lock.hpp"
+#include "workloads/skew.hpp"
 
 namespace locklab {
 namespace {
@@ -71,6 +72,8 @@ std::vector<NumberSetting> commonSettings() {
       plain<&Settings::retry>("retry-ms", "Sleep between two attempts", 1, dayMs),
       plain<&Settings::wait>("wait-ms", "How long a waiting lock keeps trying", 0, dayMs),
       plain<&Settings::hosts>("hosts", "Hosts that the workers are dealt out to", 1, 500),
+      plain<&Settings::permits>("permits",
+                                "Workers that may be inside at once, as with a semaphore", 1, 100),
       plain<&Settings::redos>("redos", "Fresh starts after a refused write, in each round", 0,
                               1000),
       plain<&Settings::stallRate>("stall-rate", "Percent chance of a stall before each command", 0,
@@ -93,6 +96,8 @@ std::vector<NumberSetting> commonSettings() {
       budget<&FaultBudget::lostReplies>("lost-replies", "Lost replies allowed in one schedule", 5),
       budget<&FaultBudget::failovers>("failovers", "Failovers to a replica allowed in one schedule",
                                       5),
+      budget<&FaultBudget::lateRequests>(
+          "late-requests", "Requests that arrive after their timeout allowed in one schedule", 5),
   };
 }
 
@@ -179,7 +184,8 @@ std::span<const ChoiceSetting> choiceSettings() {
 
 bool matters(std::string_view name, const Workload& workload) {
   if (workload.family.triesOnce && (name == "retry-ms" || name == "wait-ms")) return false;
-  constexpr std::array ofLocks{"lock", "unlock", "lease-ms", "retry-ms", "wait-ms", "hosts"};
+  constexpr std::array ofLocks{"lock",    "unlock", "lease-ms", "retry-ms",
+                               "wait-ms", "hosts",  "permits"};
   if (std::ranges::count(ofLocks, name) > 0) return workload.version.usesLock;
   if (name == "increments" || name == "redos") return workload.family.countsUp;
   const auto setting = std::ranges::find(numberSettings(), name, &NumberSetting::name);
@@ -188,9 +194,12 @@ bool matters(std::string_view name, const Workload& workload) {
 }
 
 void changeWorkload(Settings& settings, const Workload* workload) {
-  settings.workload = workload;
-  std::erase_if(settings.parameters,
-                [&](const auto& given) { return !familyHas(*workload, given.first); });
+  if (std::exchange(settings.workload, workload) == workload) return;
+  std::erase_if(settings.parameters, [&](const auto& given) {
+    // A skew that is kept would set the locks' clocks apart, in a workload that does not show it.
+    return given.first == &skew ? !matters(skew.name, *workload)
+                                : !familyHas(*workload, given.first);
+  });
 }
 
 Mode modeNamed(std::string_view name) {
@@ -209,7 +218,9 @@ void checkTogether(const Settings& settings) {
                                  grouped(total), grouped(mostIncrements)));
   }
   for (const auto& [parameter, value] : settings.parameters) {
-    if (familyHas(*settings.workload, parameter)) continue;
+    if (familyHas(*settings.workload, parameter) ||
+        (parameter == &skew && settings.workload->version.usesLock))
+      continue;
     throw InputError(fmt::format("{} is no setting of the workload {}", parameter->name,
                                  settings.workload->name()));
   }
@@ -229,7 +240,8 @@ nlohmann::ordered_json settingsJson(const Settings& settings) {
                               {"lock", settings.lock->name}};
   if (!settings.lock->isBuiltIn()) json["lock-text"] = settings.lock->fileText;
   for (const NumberSetting& setting : numberSettings()) {
-    if (setting.use == Use::faultBudget) continue;
+    if (setting.use == Use::faultBudget || (setting.name == "permits" && settings.permits == 1))
+      continue;
     if (setting.parameter != nullptr && !matters(setting.name, *settings.workload) &&
         !settings.parameters.contains(setting.parameter))
       continue;

@@ -34,8 +34,7 @@ Evidence::Found Evidence::claimOf(WorkerId worker) const {
 
 std::size_t Evidence::commandBehind(std::size_t index) const {
   const WorkerId worker = (*this)[index].worker;
-  while (index > 0 &&
-         ((*this)[index].worker != worker || (*this)[index].kind != EventKind::command)) {
+  while (index > 0 && ((*this)[index].worker != worker || !(*this)[index].isCommand())) {
     --index;
   }
   return index;

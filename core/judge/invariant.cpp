@@ -9,8 +9,9 @@ namespace {
 
 constexpr auto allInvariants = [] {
   std::array all{
-      mutualExclusion, noMisDelete,   noLostUpdate, noStuckLock,  noLeftoverLock, oneRow,
-      onceAPeriod,     noOverselling, oneTicket,    allOrNothing, noOverload,     noStaleEntry,
+      mutualExclusion, noMisDelete,  noLostUpdate,   noStuckLock, noLeftoverLock,
+      oneRow,          onceAPeriod,  noOverselling,  oneTicket,   allOrNothing,
+      noOverload,      noStaleEntry, noMissedWakeUp,
   };
   for (std::uint8_t index = 0; Invariant & rule : all) rule.id = static_cast<InvariantId>(index++);
   return all;
@@ -23,7 +24,8 @@ constexpr bool isAt(InvariantId id, const Invariant& rule) {
 static_assert(isAt(InvariantId::mutualExclusion, mutualExclusion) &&
               isAt(InvariantId::noMisDelete, noMisDelete) &&
               isAt(InvariantId::noStuckLock, noStuckLock) &&
-              isAt(InvariantId::noLeftoverLock, noLeftoverLock));
+              isAt(InvariantId::noLeftoverLock, noLeftoverLock) &&
+              isAt(InvariantId::noMissedWakeUp, noMissedWakeUp));
 
 }  // namespace
 
@@ -35,9 +37,16 @@ InvariantSet judgedIn(const Settings& settings) {
   InvariantSet judged;
   for (const Invariant& rule : allInvariants)
     judged[indexOf(rule.id)] = isOfLock(rule.id) && settings.workload->version.usesLock;
+  if (!settings.lock->traits.waitsForSignal) judged.reset(indexOf(InvariantId::noMissedWakeUp));
   if (settings.workload->version.keepsLock) judged.reset(indexOf(InvariantId::noLeftoverLock));
   for (const std::string& name : settings.workload->family.invariants) {
     judged.set(indexOf(invariantNamed(name)));
+  }
+  if (settings.permits > 1 && settings.workload->version.usesLock) {
+    // A semaphore promises the counter nothing, and its permits need have no owners.
+    for (const InvariantId id : {invariantNamed(noLostUpdate.name), InvariantId::noMisDelete,
+                                 InvariantId::noStuckLock, InvariantId::noLeftoverLock})
+      judged.reset(indexOf(id));
   }
   return judged;
 }

@@ -24,7 +24,8 @@ enum class InvariantId : std::uint8_t {
   mutualExclusion = 0,
   noMisDelete = 1,
   noStuckLock = 3,
-  noLeftoverLock = 4
+  noLeftoverLock = 4,
+  noMissedWakeUp = 12
 };
 using InvariantSet = std::bitset<mostInvariants>;
 
@@ -35,7 +36,8 @@ constexpr std::size_t indexOf(InvariantId id) {
 /// As opposed to one of a workload's data.
 constexpr bool isOfLock(InvariantId id) {
   return id == InvariantId::mutualExclusion || id == InvariantId::noMisDelete ||
-         id == InvariantId::noStuckLock || id == InvariantId::noLeftoverLock;
+         id == InvariantId::noStuckLock || id == InvariantId::noLeftoverLock ||
+         id == InvariantId::noMissedWakeUp;
 }
 
 struct Violation {

@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "lab/replication.hpp"
+#include "redis/signal_commands.hpp"
 
 namespace locklab {
 
@@ -23,15 +24,38 @@ void Lab::reset(const Settings& settings) {
       layout.persistence != Persistence::none) {
     connections_.clear();
   }
+  subscribers_.clear();
+  queuing_.clear();
   pool_.reset(settings);
 }
 
 void Lab::applyFault(const Move& fault) {
-  std::erase_if(connections_, [&](const auto& entry) {
-    const auto [server, worker] = entry.first;
-    return server == fault.server && (traitsOf(fault.kind).killsServer || worker == fault.worker);
-  });
+  const auto isBroken = [&](const Line& line) {
+    return line.first == fault.server &&
+           (traitsOf(fault.kind).killsServer || line.second == fault.worker);
+  };
+  std::erase_if(connections_, [&](const auto& entry) { return isBroken(entry.first); });
+  std::erase_if(subscribers_, [&](const auto& entry) { return isBroken(entry.first); });
+  std::erase_if(queuing_, isBroken);
   pool_.applyFault(fault);
+}
+
+void Lab::disconnect(ServerId server, WorkerId worker) {
+  connections_.erase({server, worker});
+  queuing_.erase({server, worker});
+}
+
+void Lab::dropSubscriptions(ServerId server, WorkerId worker) {
+  subscribers_.erase({server, worker});
+}
+
+std::vector<Message> Lab::takeMessages(ServerId server) {
+  std::vector<Message> messages;
+  for (auto& [line, subscriber] : subscribers_) {
+    if (line.first != server) continue;
+    for (Reply& reply : subscriber.takeAll()) messages.push_back({line.second, std::move(reply)});
+  }
+  return messages;
 }
 
 void Lab::repair() {
@@ -41,6 +65,13 @@ void Lab::repair() {
 Reply Lab::ask(WorkerId worker, const Exchange& exchange) {
   if (!conditions().reaches(worker, exchange.server)) return Reply::silence();
   const Command& command = exchange.command;
+  const Line line{exchange.server, worker};
+  if (changesSubscription(command)) {
+    return subscribers_.try_emplace(line, server(exchange.server).workerEndpoint())
+        .first->second.ask(command);
+  }
+  if (command.is("MULTI") && command.words().size() == 1) queuing_.insert(line);
+  if (command.is("EXEC") || command.is("DISCARD")) queuing_.erase(line);
   reconnectsAtReset_ = reconnectsAtReset_ || command.is("WATCH") || command.is("MULTI");
   Connection& own = connection(exchange.server, worker);
   const bool waitsInVain = command.waitTimeout() && parseInteger(command.words().at(1)) >

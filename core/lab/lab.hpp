@@ -5,6 +5,7 @@
 #include "lab/server_pool.hpp"
 #include "model/event.hpp"
 #include "redis/server.hpp"
+#include "redis/subscribers.hpp"
 
 namespace locklab {
 
@@ -30,15 +31,26 @@ class Lab {
   Server& server(ServerId id) { return pool_[id]; }
   Connection& connection(ServerId server, WorkerId worker);
   /// As a client does after a timeout; it ends a transaction.
-  void disconnect(ServerId server, WorkerId worker) { connections_.erase({server, worker}); }
+  void disconnect(ServerId server, WorkerId worker);
+  void dropSubscriptions(ServerId server, WorkerId worker);
+  /// Whether its connection is between a MULTI and the end of that.
+  bool queuesFor(ServerId server, WorkerId worker) const {
+    return queuing_.contains({server, worker});
+  }
   /// Silence if the worker cannot reach the server.
   Reply ask(WorkerId worker, const Exchange& exchange);
+  /// What that server has sent to its subscribers since the last call.
+  std::vector<Message> takeMessages(ServerId server);
 
  private:
+  using Line = std::pair<ServerId, WorkerId>;
+
   Reply timedOut(Connection& waiter, const Command& wait);
 
   ServerPool pool_;
-  std::map<std::pair<ServerId, WorkerId>, Connection> connections_;
+  std::map<Line, Connection> connections_;
+  std::map<Line, Subscriber> subscribers_;
+  std::set<Line> queuing_;
   bool reconnectsAtReset_ = false;
 };
 

@@ -10,10 +10,18 @@ Command rightsFor(const LockTraits& traits, bool scriptsDenied) {
   const auto right = [](bool given, const char* command) {
     return (given ? "+" : "-") + std::string(command);
   };
-  return Command("ACL", "SETUSER", "worker", right(!scriptsDenied, "eval"),
-                 right(traits.usesScriptCache && !scriptsDenied, "evalsha"),
-                 right(traits.usesScriptCache && !scriptsDenied, "script|load"),
-                 right(traits.needsReplica, "wait"));
+  Names words{"ACL",
+              "SETUSER",
+              "worker",
+              right(!scriptsDenied, "eval"),
+              right(traits.usesScriptCache && !scriptsDenied, "evalsha"),
+              right(traits.usesScriptCache && !scriptsDenied, "script|load"),
+              right(traits.needsReplica, "wait")};
+  for (const char* command :
+       {"subscribe", "unsubscribe", "psubscribe", "punsubscribe", "ssubscribe", "sunsubscribe",
+        "blpop", "brpop", "blmove", "brpoplpush", "blmpop", "bzpopmin", "bzpopmax", "bzmpop"})
+    words.push_back(right(traits.waitsForSignal, command));
+  return Command::fromWords(words);
 }
 
 ServerPlan ServerPool::planFor(ServerId server, const Layout& layout) const {
@@ -60,6 +68,8 @@ void ServerPool::reset(const Settings& settings) {
   prepare(layout);
   eviction_ = settings.eviction;
   traits_ = settings.lock->traits;
+  // Whether a program waits so shows only when it runs.
+  traits_.waitsForSignal = traits_.waitsForSignal || settings.lock->program != nullptr;
   for (const ServerId server :
        layout.isManaged() ? std::vector{ServerId::store} : layout.servers()) {
     tune(server);

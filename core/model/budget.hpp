@@ -15,8 +15,11 @@ struct FaultBudget {
   int clockJumps = 0;
   int lostReplies = 0;
   int failovers = 0;
+  int lateRequests = 0;
 
-  int ofServers() const { return restarts + evictions + clockJumps + lostReplies + failovers; }
+  int ofServers() const {
+    return restarts + evictions + clockJumps + lostReplies + failovers + lateRequests;
+  }
   bool covers(const Move& move) const;
   void charge(const Move& move);
   bool operator==(const FaultBudget&) const = default;

@@ -29,12 +29,20 @@ struct Site {
 
 /// A command and its reply.
 struct Exchange {
+  /// Why a command that was sent has no reply yet.
+  enum class Pending : std::uint8_t {
+    no,
+    blocked,  ///< It is a blocking pop, and waits on the server.
+    heldUp,   ///< It is still on its way, and its worker has stopped waiting for it.
+  };
+
   ServerId server = ServerId::lock;
   Command command;
   std::string label;  ///< What the command is for ("read"), where its verb does not say so.
   Reply reply;
   bool oneOfSeveral = false;  ///< The lock has several servers, so it matters which this is.
   bool replyLost = false;     ///< The server sent `reply`, but the worker never heard it.
+  Pending pending = Pending::no;
 
   std::string_view name() const { return label.empty() ? command.verb() : label; }
   bool operator==(const Exchange&) const = default;
@@ -60,10 +68,15 @@ enum class EventKind : std::uint8_t {
   finished,
   taskSlept,  ///< Millis: a background task sleeps.
   taskEnded,
-  lingers,  ///< Its work is done, but a background task is still running.
-  noted,    ///< Note. The lab notes facts too, before and after the run.
+  lingers,    ///< Its work is done, but a background task is still running.
+  noted,      ///< Note. The lab notes facts too, before and after the run.
+  blocked,    ///< Millis, if there is a limit: a task waits for a message, or in a blocking pop.
+  unblocked,  ///< Its wait is over. Exchange, if it is about to get what a blocking pop has taken.
+  received,   ///< Exchange: the outcome of its wait. None if no message came in time.
   // What is done to a worker.
-  stalled,  ///< Millis; with 0 until it is resumed.
+  signalled,  ///< Exchange: a message, or the answer to its blocking pop, is on its way to it.
+  ranLate,    ///< Exchange: a request of its that was held up has reached the server.
+  stalled,    ///< Millis; with 0 until it is resumed.
   resumed,
   crashed,
   failed,  ///< An error is raised in its work.
@@ -85,6 +98,7 @@ enum class EventKind : std::uint8_t {
 
 struct LockName {
   std::string text;
+  int permits = 1;  ///< Where a worker enters: how many may be inside at once.
 };
 
 /// Whose mutex it is, from 0.
@@ -128,14 +142,16 @@ struct HoldLoss {
 /// Whether a fresh worker could acquire.
 struct Probe {
   enum class When : std::uint8_t {
-    afterTimers,  ///< At the end of the run, once every timer has run.
-    atRest,       ///< At once, while nobody is using the lock.
-    whileTrying,  ///< However long it kept trying, after the holder had ended.
+    afterTimers,   ///< At the end of the run, once every timer has run.
+    atRest,        ///< At once, while nobody is using the lock.
+    whileTrying,   ///< However long it kept trying, after the holder had ended.
+    whileWaiting,  ///< At once, after a release, while all who want the lock wait for a signal.
   };
 
   When when = When::afterTimers;
   bool admitted = false;
   WorkerId holder = WorkerId::nobody;  ///< Who wrote what kept it out, if that is known.
+  WorkerId waiter = WorkerId::nobody;  ///< One of those who wait, if any do.
 };
 
 /// A process of a Sentinel or Cluster group.
@@ -195,12 +211,16 @@ struct Event {
   }
   /// An attempt to acquire is over, and has not succeeded.
   bool endsFailedAttempt() const {
-    return kind == EventKind::gaveUp || (kind == EventKind::slept && phase == Phase::acquire);
+    return kind == EventKind::gaveUp ||
+           ((kind == EventKind::slept || kind == EventKind::blocked) && phase == Phase::acquire);
   }
-  /// A command, or the same thing done to a host's mutex.
+  /// A server has run a worker's command, or it was at least sent.
+  bool isCommand() const { return kind == EventKind::command || kind == EventKind::ranLate; }
+  /// A command, the same thing done to a host's mutex, or the delivery of a signal.
   bool isAction() const {
     return kind == EventKind::command || kind == EventKind::mutexLocked ||
-           kind == EventKind::mutexUnlocked;
+           kind == EventKind::mutexUnlocked ||
+           (kind == EventKind::received && exchange() != nullptr);
   }
 };
 

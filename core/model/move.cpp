@@ -43,7 +43,10 @@ constexpr std::array moveTraits{
     MoveTraits{Kind::migrateSlot, Target::cluster, "migrate the slot",
                "the lock's slot starts to move to another primary"},
     MoveTraits{Kind::finishMigration, Target::cluster, "finish the migration",
-               "the slot has moved"}};
+               "the slot has moved"},
+    MoveTraits{Kind::holdUp, Target::worker, "hold up {0}'s request{3}{2}", "",
+               &Budget::lateRequests},
+    MoveTraits{Kind::deliver, Target::worker, "deliver {0}'s request"}};
 
 constexpr bool eachKindHasItsRow() {
   for (std::size_t row = 0; row < moveTraits.size(); ++row) {
@@ -84,7 +87,7 @@ std::string textOf(const Move& move) {
     lasting = " losing its last second";
   } else {
     lasting = fmt::format("{} {} {} ms", ms < 0 ? " back" : "",
-                          move.kind == Kind::stall ? "for" : "by", std::abs(ms));
+                          move.target() == Target::worker ? "for" : "by", std::abs(ms));
   }
   std::string task;
   if (move.task) {

@@ -35,6 +35,9 @@ enum class MoveKind : std::uint8_t {
   failOver,
   migrateSlot,
   finishMigration,
+  holdUp,   ///< A step in which the worker hears nothing, and its command has yet to reach the
+            ///< server.
+  deliver,  ///< The worker's oldest request that is held up reaches its server.
 };
 
 /// What a move is done to.
@@ -67,8 +70,9 @@ const MoveTraits& traitsOf(MoveKind kind);
 struct Move {
   MoveKind kind = MoveKind::step;
   WorkerId worker = WorkerId::nobody;
-  /// For a stall, 0 is until resumed. For an advance, 0 is to the next timer. For a jump, how far,
-  /// and for a start or restart, how much of the append-only file's end is lost.
+  /// For a stall, 0 is until resumed, and for a request that is held up, until it is delivered. For
+  /// an advance, 0 is to the next timer. For a jump, how far, and for a start or restart, how much
+  /// of the append-only file's end is lost.
   Millis duration{};
   ServerId server = ServerId::lock;
   /// Whose command a step sends. With none, a background task that is ready goes first.
@@ -77,7 +81,9 @@ struct Move {
   Target target() const { return traitsOf(kind).target; }
   bool isServerFault() const { return target() != Target::worker && target() != Target::run; }
   bool isFault() const { return isServerFault() || traitsOf(kind).needs != nullptr; }
-  bool sendsCommand() const { return kind == MoveKind::step || kind == MoveKind::loseReply; }
+  bool sendsCommand() const {
+    return kind == MoveKind::step || kind == MoveKind::loseReply || kind == MoveKind::holdUp;
+  }
   bool operator==(const Move&) const = default;
 };
 

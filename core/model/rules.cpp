@@ -17,6 +17,8 @@ Objection objectionToStep(const Move& move, const WorkerStatus& worker, bool mut
       return Objection::none;
     case Activity::sleeping:
       return Objection::sleeps;
+    case Activity::blocked:
+      return Objection::waitsForSignal;
     case Activity::lingering:
       return Objection::lingers;
     case Activity::finished:
@@ -28,8 +30,10 @@ Objection objectionToStep(const Move& move, const WorkerStatus& worker, bool mut
     case Activity::ready:
       break;
   }
-  return unless(move.kind == MoveKind::step || (task.sendsTo && holdsLocks(*task.sendsTo)),
-                Objection::expectsNoReply);
+  const bool toLock = task.sendsTo && holdsLocks(*task.sendsTo);
+  if (move.kind == MoveKind::holdUp)
+    return unless(toLock && !task.receives, Objection::sendsNoRequest);
+  return unless(move.kind == MoveKind::step || toLock, Objection::expectsNoReply);
 }
 
 }  // namespace

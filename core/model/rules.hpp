@@ -20,10 +20,13 @@ enum class Objection : std::uint8_t {
   sleeps,
   lingers,
   waitsForMutex,
+  waitsForSignal,
   expectsNoReply,
+  sendsNoRequest,
 };
 
-/// For a move whose target is the worker. `mutexIsHeld` is of the worker's host.
+/// For a move whose target is the worker, but for a delivery, which is for Signals to allow.
+/// `mutexIsHeld` is of the worker's host.
 Objection objectionTo(const Move& move, const WorkerStatus& worker, bool mutexIsHeld);
 
 /// Commands take no time, so the clock stands still while a worker has arrived and can run.

@@ -57,6 +57,7 @@ struct Settings {
   const Workload* workload = nullptr;
   int workers = 3;
   int hosts = 2;
+  int permits = 1;  ///< How many may be inside at once: more than 1 for a semaphore.
   int rounds = 1;
   int increments = 1;
   int redos = 0;  ///< How often in a round a worker whose write was refused starts again.

@@ -10,12 +10,16 @@ std::optional<Activity> activityAfter(EventKind kind) {
     case EventKind::poised:
     case EventKind::command:
     case EventKind::mutexLocked:
+    case EventKind::unblocked:
+    case EventKind::received:
       return Activity::ready;
     case EventKind::slept:
     case EventKind::taskSlept:
       return Activity::sleeping;
     case EventKind::awaitsMutex:
       return Activity::wantsMutex;
+    case EventKind::blocked:
+      return Activity::blocked;
     case EventKind::lingers:
       return Activity::lingering;
     case EventKind::finished:
@@ -41,7 +45,8 @@ void WorkerStatus::apply(const Event& event) {
   if (!activity) return;
   tasks.resize(std::max(tasks.size(), indexOf(event.task) + 1), {Activity::finished, Phase::renew});
   TaskStatus& task = tasks[indexOf(event.task)] = {*activity, event.phase};
-  if (event.kind == EventKind::poised && event.exchange() != nullptr)
+  task.receives = event.kind == EventKind::unblocked;
+  if ((event.kind == EventKind::poised || task.receives) && event.exchange() != nullptr)
     task.sendsTo = event.exchange()->server;
   if (event.kind == EventKind::taskEnded) task.phase = Phase::renew;
   while (tasks.size() > 1 && tasks.back().activity == Activity::finished) tasks.pop_back();

@@ -11,6 +11,7 @@ enum class Activity : std::uint8_t {
   ready,
   sleeping,
   wantsMutex,
+  blocked,    ///< It waits for a message, or in a blocking pop.
   lingering,  ///< It waits for the worker's other tasks to end.
   finished,
   crashed
@@ -20,6 +21,7 @@ struct TaskStatus {
   Activity activity = Activity::absent;
   Phase phase = Phase::acquire;
   std::optional<ServerId> sendsTo;  ///< Where it is ready, and its request is a command.
+  bool receives = false;  ///< It is ready, and its next step takes the outcome of its wait.
 
   auto operator<=>(const TaskStatus&) const = default;
 };
@@ -35,6 +37,11 @@ struct WorkerStatus {
   const TaskStatus& main() const { return tasks.front(); }
   bool isAbsent() const { return main().activity == Activity::absent; }
   bool lingers() const { return main().activity == Activity::lingering; }
+  /// It wants its lock, and will do nothing until a signal comes or a timer runs out.
+  bool awaitsSignal() const {
+    return !stalled && main().activity == Activity::blocked && main().phase == Phase::acquire &&
+           frontTask() == TaskId::main;
+  }
   bool ended() const {
     return main().activity == Activity::finished || main().activity == Activity::crashed;
   }

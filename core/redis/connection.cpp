@@ -103,6 +103,10 @@ bool Connection::awaitInput(Millis time) {
   return poll(&readable, 1, static_cast<int>(std::min<Millis::rep>(time.count(), INT32_MAX))) > 0;
 }
 
+int Connection::descriptor() const {
+  return context_->fd;
+}
+
 std::vector<Reply> Connection::requireAll(std::span<const Command> commands) {
   std::vector<Reply> replies = askAll(commands);
   for (std::size_t index = 0; index < replies.size(); ++index) {

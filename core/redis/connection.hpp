@@ -39,6 +39,8 @@ class Connection {
   Reply receive();
   /// Whatever the server has pushed so far, without waiting.
   std::vector<Reply> drain();
+  /// To wait for input on several connections at once.
+  int descriptor() const;
 
  private:
   void write(std::string_view bytes);

@@ -32,6 +32,10 @@ std::string textOf(Objection objection, const Move& move, const Scene& scene) {
       return "is done, and its watchdog sleeps";
     case Objection::waitsForMutex:
       return fmt::format("waits for the mutex that {} holds", nameOf(scene.blockerOf(move.worker)));
+    case Objection::waitsForSignal:
+      return "is blocked, and waits for a signal";
+    case Objection::sendsNoRequest:
+      return "is not about to send a request to a server of the lock";
     case Objection::expectsNoReply:
       return "is not about to get a reply from a server of the lock";
   }

@@ -152,16 +152,17 @@ void TimelineData::followOverlap(const Event& event, double at) {
   const auto firstUnder = [&](const JudgeState::Holder& hold) {
     return std::ranges::find(inside, hold.lock, &JudgeState::Holder::lock)->worker;
   };
+  const auto isCrowded = [&](const JudgeState::Holder& hold) {
+    return std::ranges::count(inside, hold.lock, &JudgeState::Holder::lock) > run->settings.permits;
+  };
   if (event.kind == EventKind::entered) {
+    if (!isCrowded(inside.back())) return;
     const WorkerId first = firstUnder(inside.back());
-    if (first == event.worker) return;
     if (!isOpen(overlaps)) overlaps.push_back({at, stillOpen, first, first});
     overlaps.back().worker = std::min({overlaps.back().worker, first, event.worker});
     overlaps.back().lastWorker = std::max({overlaps.back().lastWorker, first, event.worker});
   } else if ((event.kind == EventKind::left || event.kind == EventKind::crashed) &&
-             isOpen(overlaps) && std::ranges::all_of(inside, [&](const JudgeState::Holder& hold) {
-               return firstUnder(hold) == hold.worker;
-             })) {
+             isOpen(overlaps) && std::ranges::none_of(inside, isCrowded)) {
     closeLast(overlaps, at);
   }
 }

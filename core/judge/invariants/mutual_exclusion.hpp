@@ -2,19 +2,36 @@
 
 #include <fmt/format.h>
 
+#include "base/language.hpp"
 #include "judge/evidence.hpp"
 
 namespace locklab {
 
 inline std::optional<Breach> judgeEntry(const Past& past, const Event& event) {
   if (event.kind != EventKind::entered) return std::nullopt;
-  for (const JudgeState::Holder& holder : past.judgeState.inside) {
-    if (holder.lock == event.as<LockName>().text) return Breach{holder.worker};
-  }
-  return std::nullopt;
+  const auto& [lock, permits] = event.as<LockName>();
+  const auto& inside = past.judgeState.inside;
+  const auto others = std::ranges::count(inside, lock, &JudgeState::Holder::lock);
+  if (others < permits) return std::nullopt;
+  return Breach{std::ranges::find(inside, lock, &JudgeState::Holder::lock)->worker, others};
+}
+
+inline Explanation explainCrowd(const EventLog& log, const Violation& violation) {
+  Evidence evidence(log, violation);
+  const Event& entry = log[violation.event];
+  const WorkerId first = violation.breach.other;
+  return evidence.conclude(
+      translated("Too many inside: {} enters the critical section while all {} permits are in use.",
+                 nameOf(entry.worker), entry.as<LockName>().permits),
+      translated("{} entered the critical section {} while {} others were still in it. The first "
+                 "of them, {}, entered {}.",
+                 nameOf(entry.worker), evidence.at(violation.event), violation.breach.count,
+                 nameOf(first),
+                 evidence.at(evidence.latest(first, EventKind::entered).value_or(0))));
 }
 
 inline Explanation explainEntry(const EventLog& log, const Violation& violation) {
+  if (log[violation.event].as<LockName>().permits > 1) return explainCrowd(log, violation);
   Evidence evidence(log, violation);
   const WorkerId second = log[violation.event].worker;
   const WorkerId first = violation.breach.other;

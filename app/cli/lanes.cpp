@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "base/language.hpp"
 #include "story/wording.hpp"
 
 namespace locklab::cli {
@@ -46,17 +47,19 @@ class LanePrinter {
 
  private:
   std::vector<Cell> heading() const {
-    std::vector<Cell> cells{{run_->mode == Mode::step ? "step" : "", Ink::strong},
-                            {"time", Ink::strong}};
+    std::vector<Cell> cells{
+        {run_->mode == Mode::step ? translatedIn("the heading of a column", "step") : "",
+         Ink::strong},
+        {translated("time"), Ink::strong}};
     for (const WorkerId worker : lanes_) cells.push_back({nameOf(worker), Ink::strong});
-    if (lanes_.empty()) cells.push_back({"what happens", Ink::strong});
+    if (lanes_.empty()) cells.push_back({translated("what happens"), Ink::strong});
     return cells;
   }
 
   /// An arrival is shown only where its move has nothing else to show.
   std::string textOf(const Event& event) const {
     if (event.kind != EventKind::arrived)
-      return event.kind == EventKind::ended ? "the run is over" : describe(event);
+      return event.kind == EventKind::ended ? translated("the run is over") : describe(event);
     const auto eventAt = [&](int moves) {
       return run_->events.begin() + static_cast<std::ptrdiff_t>(run_->eventsAfter(moves));
     };
@@ -108,8 +111,9 @@ class LanePrinter {
 
   void printGap(std::size_t events) const {
     if (events == 0) return;
-    out_->paragraph(fmt::format("… {} left out; --all prints them",
-                                counted(static_cast<std::int64_t>(events), "event")),
+    out_->paragraph(translatedPlural("… {} event left out; --all prints them",
+                                     "… {} events left out; --all prints them",
+                                     static_cast<std::int64_t>(events)),
                     Ink::faint);
   }
 

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 
-#include "formats/setting_table.hpp"
+#include "base/language.hpp"
 #include "lanes.hpp"
 #include "story/narration.hpp"
-
 #include "story/wording.hpp"
 
 namespace locklab::cli {
@@ -19,41 +18,43 @@ Ink inkOf(Verdict verdict) {
 }
 
 void printStatus(const Terminal& out, const Invariant& rule, Status status,
-                 const std::string& detail) {
+                 const std::string& words) {
   constexpr std::array marks{"✓", "✗", "?"};
   const auto index = static_cast<std::size_t>(status);
   out.row({{fmt::format("{} {}", marks.at(index), rule.name), inkOf(static_cast<Verdict>(index))},
-           {std::string(nameOf(status)) + detail}},
+           {words}},
           {20, 0});
 }
 
 void printEnding(const Terminal& out, const Names& notes, std::string_view verdict, Ink ink) {
-  for (const std::string& note : notes) out.paragraph("Note: " + note);
-  out.paragraph(fmt::format("Verdict: {}", verdict), ink);
+  for (const std::string& note : notes) out.paragraph(translated("Note: {}", note));
+  out.paragraph(translated("Verdict: {}", verdict), ink);
 }
 
 void printEnding(const Terminal& out, const Names& notes, Verdict verdict) {
-  printEnding(out, notes, nameOf(verdict), inkOf(verdict));
+  printEnding(out, notes, verdictText(verdict), inkOf(verdict));
 }
 
 Cell matrixCell(const CheckResult& result) {
-  constexpr std::array words{"overlap", "mis-delete", "lost", "stuck", "leftover"};
+  constexpr std::array words{translatable("overlap"), translatable("mis-delete"),
+                             translatable("lost"), translatable("stuck"), translatable("leftover")};
   Names broken;
   for (const Invariant& rule : invariantsIn(violatedIn(result.statuses))) {
-    broken.emplace_back(indexOf(rule.id) < words.size() ? words.at(indexOf(rule.id)) : rule.name);
+    broken.emplace_back(indexOf(rule.id) < words.size() ? translation(words.at(indexOf(rule.id)))
+                                                        : std::string(rule.name));
   }
   if (!broken.empty() && std::ranges::count(result.statuses, Status::unknown) > 0)
     broken.emplace_back("?");
-  return {broken.empty() ? std::string(nameOf(result.verdict())) : joined(broken, ","),
+  return {broken.empty() ? verdictText(result.verdict()) : joined(broken, ","),
           inkOf(result.verdict())};
 }
 
 void printMatrixHalf(const Terminal& out, const Settings& settings, std::span<const MatrixRow> rows,
                      Failing failing) {
-  Table table{{{"lock", Ink::strong}}};
+  Table table{{{translated("lock"), Ink::strong}}};
   for (const MatrixColumn& adversity : matrixColumns(failing))
-    table.front().push_back({std::string(adversity.name), Ink::strong});
-  if (failing == Failing::workers) table.front().push_back({"served", Ink::strong});
+    table.front().push_back({translation(adversity.name), Ink::strong});
+  if (failing == Failing::workers) table.front().push_back({translated("served"), Ink::strong});
   for (const MatrixRow& row : rows) {
     if (row.failing != failing) continue;
     table.push_back({{row.heading(settings.workers)}});
@@ -68,21 +69,22 @@ void printMatrixHalf(const Terminal& out, const Settings& settings, std::span<co
 }  // namespace
 
 void printCatalog(const Terminal& out, const std::vector<Chapter>& chapters) {
-  Table locks{{{"Locks", Ink::strong}}};
+  Table locks{{{translated("Locks"), Ink::strong}}};
   for (const LockKindPtr& lock : builtInLocks())
-    locks.push_back({{"  " + lock->name}, {lock->summary}});
-  locks.insert(locks.end(), {{}, {{"Workloads", Ink::strong}}});
+    locks.push_back({{"  " + lock->name}, {translation(lock->summary)}});
+  locks.insert(locks.end(), {{}, {{translated("Workloads"), Ink::strong}}});
   for (const auto& workload : builtInWorkloads())
-    locks.push_back({{"  " + workload->name()}, {workload->version.summary}});
+    locks.push_back({{"  " + workload->name()}, {translation(workload->version.summary)}});
   out.table(locks);
   Table lessons;
   for (const Chapter& chapter : chapters) {
     lessons.emplace_back();
     lessons.push_back({{chapter.title, Ink::strong}});
     for (const Scenario& lesson : chapter.lessons) {
-      lessons.push_back({{"  " + lesson.name},
-                         {codeNameOf(lesson.settings), Ink::faint},
-                         {lesson.title + (lesson.mode == Mode::live ? " (Live)" : "")}});
+      lessons.push_back(
+          {{"  " + lesson.name},
+           {codeNameOf(lesson.settings), Ink::faint},
+           {lesson.mode == Mode::live ? translated("{} (Live)", lesson.title) : lesson.title}});
     }
   }
   out.table(lessons);
@@ -90,13 +92,13 @@ void printCatalog(const Terminal& out, const std::vector<Chapter>& chapters) {
 
 void printRun(const Terminal& out, const Run& run, const Scenario* scenario, bool everyStep) {
   if (scenario != nullptr) out.paragraph(scenario->title, Ink::strong);
-  out.paragraph(fmt::format("{} · {} · {}", codeNameOf(run.settings), nameOf(run.mode),
+  out.paragraph(fmt::format("{} · {} · {}", codeNameOf(run.settings), modeText(run.mode),
                             summaryOf(run.settings)),
                 Ink::faint);
   if (scenario != nullptr) out.paragraph(scenario->question);
   const Challenge* challenge =
       scenario != nullptr && scenario->challenge ? &*scenario->challenge : nullptr;
-  if (challenge != nullptr) out.paragraph("Goal: " + challenge->goal);
+  if (challenge != nullptr) out.paragraph(translated("Goal: {}", challenge->goal));
   out.line();
   printLanes(out, run, scenario, everyStep);
   out.line();
@@ -104,9 +106,12 @@ void printRun(const Terminal& out, const Run& run, const Scenario* scenario, boo
   for (const Invariant& rule : invariantsOf(run.settings)) {
     const std::int64_t times = run.scene.breaches.at(indexOf(rule.id));
     const Status status = statuses.at(indexOf(rule.id));
-    const std::string scope = status == Status::holds ? " in this run" : "";
-    printStatus(out, rule, status,
-                times > 1 ? fmt::format(" {} times, first:", grouped(times)) : scope);
+    const std::string words =
+        status == Status::holds ? translated("holds in this run") : statusText(status);
+    printStatus(
+        out, rule, status,
+        times > 1 ? translatedPlural("violated {} time, first:", "violated {} times, first:", times)
+                  : words);
     if (const Violation* first = run.firstViolationOf(rule.id)) {
       out.paragraph(explain(run.events, *first).sentence, Ink::plain, 4);
     }
@@ -114,18 +119,18 @@ void printRun(const Terminal& out, const Run& run, const Scenario* scenario, boo
   out.paragraph(totalsSentence(run));
   if (challenge != nullptr && run.firstViolationOf(challenge->target) == nullptr) {
     out.line();
-    out.paragraph(fmt::format(
+    out.paragraph(translated(
         "Goal not reached: this run does not break {}, which says nothing about other runs. Choose "
         "the moves yourself in the window, or let locklab-cli check search for them.",
         invariant(challenge->target).name));
-    printEnding(out, run.notes(), "goal not reached", Ink::strong);
+    printEnding(out, run.notes(), translated("goal not reached"), Ink::strong);
     return;
   }
   if (scenario != nullptr && scenario->concludes(run)) {
     out.line();
     out.paragraph(scenario->conclusion);
     if (!scenario->cure.empty())
-      out.paragraph("The cure: locklab-cli run " + scenario->cure, Ink::faint);
+      out.paragraph(translated("The cure: locklab-cli run {}", scenario->cure), Ink::faint);
     out.line();
   }
   printEnding(out, run.notes(), run.verdict());
@@ -138,7 +143,7 @@ void printComparison(const Terminal& out, const Comparison& comparison) {
   });
   for (std::size_t run = 0; run < (alike ? 1 : runs.size()); ++run) {
     out.paragraph(fmt::format("{}{} · {}", alike ? "" : comparison.names[run] + ": ",
-                              nameOf(runs[run].mode), summaryOf(runs[run].settings)),
+                              modeText(runs[run].mode), summaryOf(runs[run].settings)),
                   Ink::faint);
   }
   out.line();
@@ -166,16 +171,20 @@ void printCheck(const Terminal& out, const CheckResult& result) {
   for (const Invariant& rule : invariants()) {
     if (const Run* run = result.counterexamples.at(indexOf(rule.id)).get()) {
       out.line();
-      out.paragraph(fmt::format("A {} way to break {}, confirmed on fresh servers:",
-                                result.samples > 0 ? "short" : "shortest", rule.name),
-                    Ink::strong);
+      out.paragraph(
+          result.samples > 0
+              ? translated("A short way to break {}, confirmed on fresh servers:", rule.name)
+              : translated("A shortest way to break {}, confirmed on fresh servers:", rule.name),
+          Ink::strong);
       printLanes(out, *run, nullptr, false);
     }
   }
   out.line();
   for (const Invariant& rule : invariantsOf(result.settings)) {
     const Status status = result.statuses.at(indexOf(rule.id));
-    printStatus(out, rule, status, status == Status::holds ? " within these bounds" : "");
+    printStatus(
+        out, rule, status,
+        status == Status::holds ? translated("holds within these bounds") : statusText(status));
     if (const Run* run = result.counterexamples.at(indexOf(rule.id)).get()) {
       out.paragraph(explain(run->events, *run->firstViolationOf(rule.id)).sentence, Ink::plain, 4);
     }
@@ -190,17 +199,18 @@ void printMatrix(const Terminal& out, const Settings& settings, std::span<const 
   for (const Failing failing : {Failing::workers, Failing::servers})
     printMatrixHalf(out, settings, rows, failing);
   out.paragraph(
-      "overlap: mutual-exclusion is broken; mis-delete: no-mis-delete; lost: no-lost-update; "
-      "stuck: no-stuck-lock; leftover: no-leftover-lock. "
-      "careless: --unlock always; slow: work longer than the TTL; restart: with "
-      "no persistence; eviction: under allkeys-lru. served: workers "
-      "that acquire the lock when all arrive together.",
+      translated(
+          "overlap: mutual-exclusion is broken; mis-delete: no-mis-delete; lost: no-lost-update; "
+          "stuck: no-stuck-lock; leftover: no-leftover-lock. "
+          "careless: --unlock always; slow: work longer than the TTL; restart: with "
+          "no persistence; eviction: under allkeys-lru. served: workers "
+          "that acquire the lock when all arrive together."),
       Ink::faint);
   for (const MatrixRow& row : rows) {
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
       for (const std::string& note : row.cells[column].notes) {
         out.paragraph(fmt::format("{}, {}: {}", row.lock->name,
-                                  matrixColumns(row.failing)[column].name, note));
+                                  translation(matrixColumns(row.failing)[column].name), note));
       }
     }
   }

@@ -10,7 +10,7 @@
 #include <random>
 
 #include "base/errors.hpp"
-#include "base/language.hpp"
+#include "base/sentences.hpp"
 
 namespace locklab {
 namespace {
@@ -106,8 +106,7 @@ std::string counted(std::int64_t number, std::string_view one, std::string_view 
 
 std::string listed(const Names& items, std::string_view conjunction) {
   if (items.size() < 2) return joined(items, "");
-  const std::string others =
-      joined({items.begin(), items.end() - 1}, translatedIn("between the items of a list", ", "));
+  const std::string others = joinedItems({items.begin(), items.end() - 1});
   return conjunction == "or" ? translated("{} or {}", others, items.back())
                              : translated("{} and {}", others, items.back());
 }

@@ -1,12 +1,11 @@
 #include "story/alignment.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <map>
 
+#include "base/sentences.hpp"
 #include "code/lock.hpp"
 #include "code/workload.hpp"
 #include "story/narration.hpp"
@@ -78,9 +77,10 @@ bool differInOutcome(std::span<const Fate> one, std::span<const Fate> other) {
 
 /// What the last of so many moves did, or what it broke.
 std::string accountOf(const Run& run, std::size_t moves, WorkerId subject) {
-  const char* unbroken = "nothing breaks there.";
+  std::string unbroken = translated("nothing breaks there.");
   if (moves == 0)
-    return subject == WorkerId::nobody ? unbroken : nameOf(subject) + " has not moved yet.";
+    return subject == WorkerId::nobody ? unbroken
+                                       : translated("{} has not moved yet.", nameOf(subject));
   const std::size_t move = moves - 1;
   const auto broken = run.violationsIn(run.eventsAfter(move), run.eventsAfter(move + 1));
   if (broken.empty() && subject == WorkerId::nobody) return unbroken;
@@ -111,9 +111,9 @@ Alignment::Alignment(std::span<const Run> runs, const Names& names) : played_(ru
   Names own;
   for (std::size_t run = 0; run < runs.size(); ++run) {
     if (const std::size_t step = movesAt(run, difference->position); step != difference->position)
-      own.push_back(fmt::format("step {} of {}", step, names.at(run)));
+      own.push_back(translated("step {} of {}", step, names.at(run)));
   }
-  if (!own.empty()) ownSteps_ = fmt::format(" ({})", joined(own, ", "));
+  ownSteps_ = joinedItems(own);
 }
 
 void Alignment::lineUp(std::span<const Run> runs) {
@@ -225,15 +225,18 @@ std::string Alignment::tell(const Difference& difference, std::span<const Run> r
   }
   Names sentences;
   for (const auto& [account, those] : clauses) {
-    sentences.push_back(fmt::format("With {}, {}", listed(those), account));
+    sentences.push_back(translated("With {}, {}", listed(those), account));
   }
-  return joined(sentences, " ");
+  return joinedSentences(sentences);
 }
 
 std::string Alignment::account() const {
-  return parting_ ? fmt::format("They first differ at step {}{}. {}", parting_->position, ownSteps_,
-                                parting_->sentence)
-                  : "Every worker has the same outcome in each of these runs.";
+  if (!parting_) return translated("Every worker has the same outcome in each of these runs.");
+  const std::size_t step = parting_->position;
+  return joinedSentences({ownSteps_.empty()
+                              ? translated("They first differ at step {}.", step)
+                              : translated("They first differ at step {} ({}).", step, ownSteps_),
+                          parting_->sentence});
 }
 
 }  // namespace locklab

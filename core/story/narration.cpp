@@ -1,9 +1,8 @@
 #include "story/narration.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "base/sentences.hpp"
 #include "code/workload.hpp"
 #include "story/wording.hpp"
 
@@ -28,16 +27,35 @@ class MoveEvents {
   std::ranges::subrange<EventLog::const_iterator> events_;
 };
 
+/// "A's SET on server 2"
+std::string commandOf(const std::string& who, const Exchange& exchange) {
+  const std::string verb =
+      exchange.command.is("EVAL") ? translated("script") : printable(exchange.command.verb());
+  return exchange.oneOfSeveral ? translated("{}'s {} on {}", who, verb, serverText(exchange.server))
+                               : translated("{}'s {}", who, verb);
+}
+
 std::string answered(const std::string& who, const Exchange& exchange) {
-  const std::string command = fmt::format(
-      "{}'s {}{}", who, exchange.command.is("EVAL") ? "script" : printable(exchange.command.verb()),
-      exchange.oneOfSeveral ? " on " + nameOf(exchange.server) : "");
-  if (exchange.replyLost) return command + " is run, but its reply is lost";
-  if (exchange.reply.kind == Reply::Kind::silence) return command + " gets no reply";
+  const std::string command = commandOf(who, exchange);
+  if (exchange.replyLost) return translated("{} is run, but its reply is lost", command);
+  if (exchange.reply.kind == Reply::Kind::silence) return translated("{} gets no reply", command);
   const std::string reply = printable(exchange.reply.asText());
   // An error's first word names it, and the rest stands under the headline.
-  return command + " returns " +
-         (exchange.reply.isError() ? reply.substr(0, reply.find(' ')) : shortened(reply, 160));
+  return translated(
+      "{} returns {}", command,
+      exchange.reply.isError() ? reply.substr(0, reply.find(' ')) : shortened(reply, 160));
+}
+
+std::string asSentence(const std::string& clause) {
+  return translatedIn("a clause as a sentence", "{}.", clause);
+}
+
+std::string clauseOf(WorkerId worker, const std::string& deed) {
+  return translatedIn("a worker, and what it does", "{} {}", nameOf(worker), deed);
+}
+
+std::string joinedClauses(const Names& clauses) {
+  return joined(clauses, translatedIn("between clauses", ", and "));
 }
 
 std::string capitalized(std::string text) {
@@ -51,9 +69,10 @@ std::string narrateHoldLoss(const MoveEvents& events) {
   const Event* taken = events.find(EventKind::holdTaken);
   if (taken == nullptr) return {};
   const auto& loss = taken->as<HoldLoss>();
-  constexpr std::array verbs{"deletes", "overwrites", "shortens"};
-  return fmt::format("{} {} {}'s lock.", nameOf(taken->worker), nameIn(verbs, loss.how),
-                     nameOf(loss.owner));
+  constexpr std::array sentences{translatable("{} deletes {}'s lock."),
+                                 translatable("{} overwrites {}'s lock."),
+                                 translatable("{} shortens {}'s lock.")};
+  return translated(nameIn(sentences, loss.how), nameOf(taken->worker), nameOf(loss.owner));
 }
 
 std::string narrateFault(const MoveEvents& events, const JudgeState& before) {
@@ -66,51 +85,55 @@ std::string narrateFault(const MoveEvents& events, const JudgeState& before) {
                        (owner == WorkerId::nobody || events.has(EventKind::keyLost));
     if (event.kind == EventKind::keyLost)
       losses.push_back(owner == WorkerId::nobody ? describe(event)
-                                                 : nameOf(owner) + "'s key is gone");
+                                                 : translated("{}'s key is gone", nameOf(owner)));
     if (isNew && fault.as<Move>().kind != MoveKind::jump && event.key().name == lockKeyName)
-      losses.emplace_back("an old lock is back");
+      losses.push_back(translated("an old lock is back"));
   }
-  if (losses.size() > 2) losses = {counted(std::ssize(losses), "key") + " are gone"};
+  if (losses.size() > 2)
+    losses = {translatedPlural("{} key is gone", "{} keys are gone", std::ssize(losses))};
   const std::string what = fault.worker == WorkerId::nobody
                                ? capitalized(describe(fault))
-                               : nameOf(fault.worker) + " " + describe(fault);
-  return what + (losses.empty() ? "" : ": ") + listed(losses) + ".";
+                               : clauseOf(fault.worker, describe(fault));
+  return losses.empty()
+             ? asSentence(what)
+             : translatedIn("a fault, and what follows from it", "{}: {}.", what, listed(losses));
 }
 
 std::string narrateAcquire(const std::string& who, const MoveEvents& events, const Exchange& sent) {
+  const std::string answer = answered(who, sent);
   if (events.has(EventKind::entered)) {
-    return answered(who, sent) +
-           (sent.oneOfSeveral ? ". It has a majority, and so the lock." : ": it has the lock.");
+    return sent.oneOfSeveral ? translated("{}. It has a majority, and so the lock.", answer)
+                             : translated("{}: it has the lock.", answer);
   }
-  if (events.has(EventKind::won)) return answered(who, sent) + ": it has the lock once more.";
-  if (events.has(EventKind::gaveUp)) return answered(who, sent) + ": it gives up.";
-  if (const Event* slept = events.find(EventKind::slept)) {
-    return fmt::format("{}: it will try again in {} ms.", answered(who, sent),
-                       slept->as<Millis>().count());
-  }
-  return answered(who, sent) + ".";
+  if (events.has(EventKind::won)) return translated("{}: it has the lock once more.", answer);
+  if (events.has(EventKind::gaveUp)) return translated("{}: it gives up.", answer);
+  if (const Event* slept = events.find(EventKind::slept))
+    return translated("{}: it will try again in {} ms.", answer, slept->as<Millis>().count());
+  return asSentence(answer);
 }
 
-/// "A lowers the stock to 1 and hands buyer 1 a ticket.", or empty if it noted nothing.
+/// "A lowers the stock to 1, and hands buyer 1 a ticket", or empty if it noted nothing.
 std::string notesOf(WorkerId worker, const MoveEvents& events) {
   Names phrases;
   for (const Event& event : events) {
     if (event.kind == EventKind::noted && event.worker == worker)
       phrases.push_back(phraseOf(event.as<Note>()));
   }
-  return phrases.empty() ? "" : fmt::format("{} {}.", nameOf(worker), joined(phrases, ", and "));
+  return phrases.empty() ? "" : clauseOf(worker, joinedClauses(phrases));
 }
 
 std::string narrateWork(const std::string& who, const MoveEvents& events, const Exchange& sent) {
   if (events.has(EventKind::refused)) {
-    return fmt::format("The store refuses {}'s write: it has seen a higher fencing token.", who);
+    return translated("The store refuses {}'s write: it has seen a higher fencing token.", who);
   }
-  if (const Event* noted = events.find(EventKind::noted)) return notesOf(noted->worker, events);
-  if (sent.label != "read") return answered(who, sent) + ".";
+  if (const Event* noted = events.find(EventKind::noted))
+    return asSentence(notesOf(noted->worker, events));
+  if (sent.label != "read") return asSentence(answered(who, sent));
+  const std::string value = grouped(sent.reply.number());
   const Event* slept = events.find(EventKind::slept);
-  return fmt::format(
-      "{} reads {} from the counter{}.", who, grouped(sent.reply.number()),
-      slept != nullptr ? fmt::format(" and works for {} ms", slept->as<Millis>().count()) : "");
+  if (slept == nullptr) return translated("{} reads {} from the counter.", who, value);
+  return translated("{} reads {} from the counter and works for {} ms.", who, value,
+                    slept->as<Millis>().count());
 }
 
 std::string narrateRelease(const std::string& who, const MoveEvents& events, const Exchange& sent,
@@ -121,23 +144,24 @@ std::string narrateRelease(const std::string& who, const MoveEvents& events, con
     const WorkerId owner = before.ownerOf(event);
     if (owner == event.worker && sent.replyLost) break;
     if (owner == event.worker)
-      return who + (sent.oneOfSeveral ? " deletes its key on " + nameOf(sent.server) + "."
-                                      : " deletes its own lock.");
+      return sent.oneOfSeveral
+                 ? translated("{} deletes its key on {}.", who, serverText(sent.server))
+                 : translated("{} deletes its own lock.", who);
   }
   const bool last = std::ranges::any_of(events, [](const Event& event) {
     return event.kind == EventKind::finished || event.phase != Phase::release;
   });
   const bool nothing = last && !sent.replyLost && !sent.oneOfSeveral &&
                        !events.has(EventKind::keyRemoved) && !events.has(EventKind::keyChanged);
-  return answered(who, sent) + (nothing ? ": it deletes nothing." : ".");
+  return nothing ? translated("{}: it deletes nothing.", answered(who, sent))
+                 : asSentence(answered(who, sent));
 }
 
 std::string narrateRenewal(const std::string& who, const Exchange& sent) {
   if (sent.reply.failed() || sent.replyLost)
-    return who + "'s watchdog gets no answer, and will try again.";
-  return who + (sent.reply.ok()
-                    ? "'s watchdog renews the TTL."
-                    : "'s watchdog finds that the lock is no longer its own, and stops.");
+    return translated("{}'s watchdog gets no answer, and will try again.", who);
+  if (sent.reply.ok()) return translated("{}'s watchdog renews the TTL.", who);
+  return translated("{}'s watchdog finds that the lock is no longer its own, and stops.", who);
 }
 
 std::string narrateStep(const std::string& who, const MoveEvents& events,
@@ -148,27 +172,29 @@ std::string narrateStep(const std::string& who, const MoveEvents& events,
     if (command->phase == Phase::renew) return narrateRenewal(who, sent);
     if (command->phase == Phase::release) return narrateRelease(who, events, sent, before);
     const bool walkedIn = events.has(EventKind::arrived) && events.has(EventKind::entered);
-    return (walkedIn ? who + " enters the critical section. " : "") +
-           narrateWork(who, events, sent);
+    return joinedSentences({walkedIn ? translated("{} enters the critical section.", who) : "",
+                            narrateWork(who, events, sent)});
   }
   for (const Event& event : events) {
-    if (event.isAction()) return fmt::format("{} {}.", who, describe(event));
+    if (event.isAction()) return asSentence(clauseOf(event.worker, describe(event)));
   }
   if (const Event* waits = events.find(EventKind::awaitsMutex)) {
     const WorkerId holder = before.mutexHolder(waits->as<Host>().number);
     if (holder != WorkerId::nobody) {
-      return fmt::format("{} arrives and waits: {} holds its host's mutex.", who, nameOf(holder));
+      return translated("{} arrives and waits: {} holds its host's mutex.", who, nameOf(holder));
     }
   }
-  if (const Event* noted = events.find(EventKind::noted)) return notesOf(noted->worker, events);
+  if (const Event* noted = events.find(EventKind::noted))
+    return asSentence(notesOf(noted->worker, events));
   if (const Event* slept = events.find(EventKind::slept);
       slept != nullptr && !events.has(EventKind::entered)) {
-    return fmt::format("{} arrives, and {} for {} ms.", who,
-                       slept->phase == Phase::work ? "works" : "sleeps",
-                       grouped(slept->as<Millis>().count()));
+    const std::string ms = grouped(slept->as<Millis>().count());
+    return slept->phase == Phase::work ? translated("{} arrives, and works for {} ms.", who, ms)
+                                       : translated("{} arrives, and sleeps for {} ms.", who, ms);
   }
-  return who + (events.has(EventKind::entered) ? " arrives and enters the critical section."
-                                               : " arrives.");
+  return events.has(EventKind::entered)
+             ? translated("{} arrives and enters the critical section.", who)
+             : translated("{} arrives.", who);
 }
 
 Names expiriesIn(const MoveEvents& events, const JudgeState& before) {
@@ -179,12 +205,15 @@ Names expiriesIn(const MoveEvents& events, const JudgeState& before) {
     const WorkerId owner = before.ownerOf(event);
     if (owner == WorkerId::nobody) {
       keys.push_back(describe(event));
-    } else if (std::ranges::count(leases, nameOf(owner) + "'s lock has expired") == 0) {
-      leases.push_back(nameOf(owner) + "'s lock has expired");
+    } else if (std::ranges::count(leases, translated("{}'s lock has expired", nameOf(owner))) ==
+               0) {
+      leases.push_back(translated("{}'s lock has expired", nameOf(owner)));
     }
   }
-  if (leases.size() > 2) leases = {counted(std::ssize(leases), "lock") + " have expired"};
-  if (keys.size() > 1) keys = {counted(std::ssize(keys), "key") + " have expired"};
+  if (leases.size() > 2)
+    leases = {translatedPlural("{} lock has expired", "{} locks have expired", std::ssize(leases))};
+  if (keys.size() > 1)
+    keys = {translatedPlural("{} key has expired", "{} keys have expired", std::ssize(keys))};
   leases.insert(leases.end(), keys.begin(), keys.end());
   return leases;
 }
@@ -194,7 +223,7 @@ std::string narrateAdvance(const MoveEvents& events, const JudgeState& before) {
   Names woken;
   for (const Event& event : events) {
     if (event.task != TaskId::main) {
-      happenings.push_back(nameOf(event.worker) + "'s watchdog is due");
+      happenings.push_back(translated("{}'s watchdog is due", nameOf(event.worker)));
     } else if (event.worker != WorkerId::nobody &&
                (woken.empty() || woken.back() != nameOf(event.worker))) {
       woken.push_back(nameOf(event.worker));
@@ -203,14 +232,16 @@ std::string narrateAdvance(const MoveEvents& events, const JudgeState& before) {
   const std::string noted =
       woken.size() == 1 ? notesOf(workerNamed(woken[0]).value_or(WorkerId::nobody), events) : "";
   if (!noted.empty()) {
-    happenings.push_back(noted.substr(0, noted.size() - 1));
+    happenings.push_back(noted);
   } else if (woken.size() > 4) {
-    happenings.push_back(counted(std::ssize(woken), "worker") + " wake");
+    happenings.push_back(translatedPlural("{} worker wakes", "{} workers wake", std::ssize(woken)));
   } else if (!woken.empty()) {
-    happenings.push_back(listed(woken) + (woken.size() == 1 ? " wakes" : " wake"));
+    happenings.push_back(woken.size() == 1 ? translated("{} wakes", woken.front())
+                                           : translated("{} wake", listed(woken)));
   }
-  return fmt::format("The clock moves on to {}{}{}.", timeText(events.begin()->at),
-                     happenings.empty() ? "" : ": ", joined(happenings, ", and "));
+  const std::string time = timeText(events.begin()->at);
+  if (happenings.empty()) return translated("The clock moves on to {}.", time);
+  return translated("The clock moves on to {}: {}.", time, joinedClauses(happenings));
 }
 
 }  // namespace
@@ -228,9 +259,9 @@ std::string narrate(const Run& run, std::size_t move, const JudgeState& before) 
     case MoveKind::advance:
       return narrateAdvance(events, before);
     case MoveKind::end:
-      return "The run is over.";
+      return translated("The run is over.");
     default:
-      return fmt::format("{} {}.", who, describe(*events.begin()));
+      return asSentence(clauseOf(played.worker, describe(*events.begin())));
   }
 }
 
@@ -239,22 +270,28 @@ std::string totalsSentence(const Run& run) {
   const Totals& totals = run.scene.totals;
   Names parts;
   if (workload.version.usesLock)
-    parts.push_back("The critical section was entered " + counted(totals.won, "time"));
-  const auto add = [&](std::int64_t count, const char* one, const char* many) {
-    if (count > 0) parts.push_back(counted(count, one, many));
-  };
-  add(totals.gaveUp, "request gave up", "requests gave up");
-  add(totals.refused, "write was refused", "writes were refused");
-  add(totals.failed, "request hit an error", "requests hit an error");
-  add(totals.crashed, "worker crashed", "workers crashed");
-  return workload.account(run.settings, run.scene.factCounts) +
-         (parts.empty() ? "" : " " + joined(parts, "; ") + ".");
+    parts.push_back(translatedPlural("The critical section was entered {} time",
+                                     "The critical section was entered {} times", totals.won));
+  if (totals.gaveUp > 0)
+    parts.push_back(translatedPlural("{} request gave up", "{} requests gave up", totals.gaveUp));
+  if (totals.refused > 0)
+    parts.push_back(
+        translatedPlural("{} write was refused", "{} writes were refused", totals.refused));
+  if (totals.failed > 0)
+    parts.push_back(
+        translatedPlural("{} request hit an error", "{} requests hit an error", totals.failed));
+  if (totals.crashed > 0)
+    parts.push_back(translatedPlural("{} worker crashed", "{} workers crashed", totals.crashed));
+  return joinedSentences(
+      {workload.account(run.settings, run.scene.factCounts),
+       parts.empty() ? "" : asSentence(joined(parts, translatedIn("between clauses", "; ")))});
 }
 
 std::string verdictSentence(const Run& run) {
   const InvariantSet broken = violatedIn(run.statuses());
-  if (broken.any()) return "Broken in this run: " + listed(namesOf(broken)) + ".";
-  return run.verdict() == Verdict::holds ? "Every invariant held in this run." : "No verdict.";
+  if (broken.any()) return translated("Broken in this run: {}.", listed(namesOf(broken)));
+  return run.verdict() == Verdict::holds ? translated("Every invariant held in this run.")
+                                         : translated("No verdict.");
 }
 
 }  // namespace locklab

@@ -4,12 +4,23 @@
 
 #include <cmath>
 
+#include "base/sentences.hpp"
 #include "code/workload.hpp"
 #include "story/wording.hpp"
 
 namespace locklab {
 
 namespace {
+
+std::string kindOfCommand(const Exchange& sent) {
+  const bool script = sent.command.runsScript();
+  if (sent.label == "read") return script ? translated("fenced read") : translated("read");
+  if (sent.label == "write") return script ? translated("fenced write") : translated("write");
+  if (script && !sent.label.empty()) return "‹" + printable(sent.label) + "›";
+  const bool ifAbsent =
+      sent.command.is("SET") && std::ranges::count(sent.command.words(), "NX") > 0;
+  return printable(sent.command.verb()) + (ifAbsent ? " NX" : "");
+}
 
 class TableMaker {
  public:
@@ -24,7 +35,7 @@ class TableMaker {
       }
     }
     for (const std::string& heading : headings) {
-      add(heading, [&](const Run& run) -> std::string {
+      add(translation(heading), [&](const Run& run) -> std::string {
         const std::vector<Measure> measures = ownMeasures(run);
         const auto found = std::ranges::find(measures, heading, &Measure::name);
         if (found == measures.end()) return "";
@@ -41,7 +52,8 @@ class TableMaker {
       add(rule.name, [&](const Run& run) {
         const std::int64_t times = run.scene.breaches.at(indexOf(rule.id));
         const Status status = run.statuses().at(indexOf(rule.id));
-        const std::string word(status == Status::unjudged ? "(no lock)" : nameOf(status));
+        const std::string word(status == Status::unjudged ? translated("(no lock)")
+                                                          : statusText(status));
         return times > 1 ? word + " ×" + grouped(times) : word;
       });
       for (std::size_t run = 0; run < runs_.size(); ++run) {
@@ -57,12 +69,13 @@ class TableMaker {
       commands.push_back(commandsOf(run));
       settings.push_back(settingsInBrief(run.settings));
     }
-    addUnshared("commands that differ", commands);
+    addUnshared(translated("commands that differ"), commands);
     // Versions of a workload differ in which settings they have at all.
     const auto isLikeFirst = [&](const Run& run) {
       return run.settings.workload == runs_.front().settings.workload;
     };
-    if (std::ranges::all_of(runs_, isLikeFirst)) addUnshared("settings that differ", settings);
+    if (std::ranges::all_of(runs_, isLikeFirst))
+      addUnshared(translated("settings that differ"), settings);
   }
 
   /// For each run, those of its items that some other run lacks.
@@ -73,7 +86,7 @@ class TableMaker {
         return std::ranges::all_of(
             items, [&](const Names& other) { return std::ranges::count(other, item) > 0; });
       });
-      cells.push_back(joined(own, ", "));
+      cells.push_back(joinedItems(own));
     }
     if (std::ranges::all_of(cells, &std::string::empty)) return;
     rows.push_back({std::move(heading), cells, std::vector<bool>(runs_.size())});
@@ -99,14 +112,7 @@ class TableMaker {
     Names names;
     for (const Event& event : run.events) {
       if (event.kind != EventKind::command) continue;
-      const Exchange& sent = *event.exchange();
-      std::string name = printable(sent.command.verb());
-      if (sent.command.runsScript() && !sent.label.empty())
-        name = "‹" + printable(sent.label) + "›";
-      if (sent.command.is("SET") && std::ranges::count(sent.command.words(), "NX") > 0)
-        name += " NX";
-      if (sent.label == "read" || sent.label == "write")
-        name = (sent.command.runsScript() ? "fenced " : "") + sent.label;
+      const std::string name = kindOfCommand(*event.exchange());
       if (std::ranges::count(names, name) == 0) names.push_back(name);
     }
     return names;
@@ -142,37 +148,41 @@ std::vector<TotalsRow> totalsTable(std::span<const Run> runs) {
   if (runs.front().mode != Mode::live) table.addDifferences();
   if (countsUp) {
     const Gauge& gauge = runs.front().settings.workload->family.gauge;
-    table.add(fmt::format("{} / {}", gauge.valueName, gauge.boundName), [](const Run& run) {
-      const Reading reading = run.settings.workload->read(run.settings, run.scene.factCounts);
-      return grouped(reading.value) + " / " + grouped(reading.bound);
-    });
+    table.add(fmt::format("{} / {}", translation(gauge.valueName), translation(gauge.boundName)),
+              [](const Run& run) {
+                const Reading reading =
+                    run.settings.workload->read(run.settings, run.scene.factCounts);
+                return grouped(reading.value) + " / " + grouped(reading.bound);
+              });
   }
   table.addInvariants();
   if (!countsUp) {
     table.addMeasures();
-    table.add("all done after",
+    table.add(translated("all done after"),
               [](const Run& run) { return timeText(wholeMillis(run.scene.totals.lastFinish)); });
   }
-  table.addCount("critical sections", &Totals::won, locks);
-  if (!countsUp) table.addCount("most at once", &Totals::mostInside);
-  table.addCount("gave up", &Totals::gaveUp, locks);
-  table.addCount("refused", &Totals::refused);
-  table.addCount("hit an error", &Totals::failed);
-  table.addCount("crashed", &Totals::crashed);
-  table.addCount("retries", &Totals::retries);
-  table.addCount("commands sent", &Totals::commands, true);
+  table.addCount(translated("critical sections"), &Totals::won, locks);
+  if (!countsUp) table.addCount(translated("most at once"), &Totals::mostInside);
+  table.addCount(translated("gave up"), &Totals::gaveUp, locks);
+  table.addCount(translated("refused"), &Totals::refused);
+  table.addCount(translated("hit an error"), &Totals::failed);
+  table.addCount(translated("crashed"), &Totals::crashed);
+  table.addCount(translated("retries"), &Totals::retries);
+  table.addCount(translated("commands sent"), &Totals::commands, true);
   if (runs.front().mode != Mode::live) return table.rows;
 
-  table.add(countsUp ? "writes a second" : "requests a second", [](const Run& run) {
-    const double seconds = std::max(fractionalMillis(run.scene.now) / 1000, 1e-6);
-    return grouped(std::llround(static_cast<double>(run.scene.totals.writes) / seconds));
-  });
+  table.add(countsUp ? translated("writes a second") : translated("requests a second"),
+            [](const Run& run) {
+              const double seconds = std::max(fractionalMillis(run.scene.now) / 1000, 1e-6);
+              return grouped(std::llround(static_cast<double>(run.scene.totals.writes) / seconds));
+            });
   if (!locks) return table.rows;
   const auto wait = [](Instant time) { return fmt::format("{:.1f} ms", fractionalMillis(time)); };
-  table.add("mean wait", [&](const Run& run) {
+  table.add(translated("mean wait"), [&](const Run& run) {
     return wait(run.scene.totals.waited / std::max<std::int64_t>(run.scene.totals.won, 1));
   });
-  table.add("longest wait", [&](const Run& run) { return wait(run.scene.totals.longestWait); });
+  table.add(translated("longest wait"),
+            [&](const Run& run) { return wait(run.scene.totals.longestWait); });
   return table.rows;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/sentences.hpp"
 #include "code/lock.hpp"
 #include "code/workload.hpp"
 
@@ -12,75 +13,113 @@ namespace {
 
 std::string replyText(const Reply& reply) {
   const std::string text = printable(reply.asText());
-  return text.empty() ? "(empty)" : text;
+  return text.empty() ? translated("(empty)") : text;
 }
 
 std::string describeFault(const Move& fault) {
   const auto ms = fault.duration.count();
-  return fmt::format(fmt::runtime(traitsOf(fault.kind).effect), nameOf(fault.server),
-                     ms > 0 ? ", without the last second of its file" : "",
-                     fmt::format("{} ms {}", grouped(std::abs(ms)), ms < 0 ? "back" : "ahead"));
+  return fmt::format(
+      fmt::runtime(translation(traitsOf(fault.kind).effect)), serverText(fault.server),
+      ms > 0 ? translated(", without the last second of its file") : "",
+      ms < 0 ? translated("{} ms back", grouped(-ms)) : translated("{} ms ahead", grouped(ms)));
 }
 
-/// "the key 'lock'", with its server where there are several.
-std::string keyPhrase(const Event& event) {
-  return fmt::format("the key '{}'{}", printable(event.key().name),
-                     event.keyServer() > ServerId::store ? " on " + nameOf(event.keyServer()) : "");
+std::string describeExpiry(const Event& event) {
+  const std::string name = printable(event.key().name);
+  if (event.keyServer() <= ServerId::store) return translated("the key '{}' has expired", name);
+  return translated("the key '{}' on {} has expired", name, serverText(event.keyServer()));
+}
+
+std::string describeLoss(const Event& event) {
+  const std::string name = printable(event.key().name);
+  if (event.keyServer() <= ServerId::store) return translated("the key '{}' is lost", name);
+  return translated("the key '{}' on {} is lost", name, serverText(event.keyServer()));
 }
 
 std::string describeNode(const KeyState& node) {
-  return fmt::format("{} is {}{}", printable(node.name), printable(node.type),
-                     node.items.empty() ? "" : ": " + printable(joined(node.items, "; ")));
+  if (node.items.empty()) return translated("{} is {}", printable(node.name), printable(node.type));
+  return translated("{} is {}: {}", printable(node.name), printable(node.type),
+                    printable(joined(node.items, "; ")));
 }
 
 std::string describeProbe(const Probe& probe) {
   if (probe.when == Probe::When::atRest)
-    return "nobody uses the lock, but a fresh worker cannot acquire";
+    return translated("nobody uses the lock, but a fresh worker cannot acquire");
   if (probe.when == Probe::When::whileTrying)
-    return "a fresh worker that keeps trying never acquires";
+    return translated("a fresh worker that keeps trying never acquires");
   // The lab starts every stopped server before it asks, which the run itself does not show.
-  return fmt::format("with the servers up and every TTL over, a fresh worker {} acquire",
-                     probe.admitted ? "can" : "cannot");
+  return probe.admitted
+             ? translated("with the servers up and every TTL over, a fresh worker can acquire")
+             : translated("with the servers up and every TTL over, a fresh worker cannot acquire");
 }
 
 std::string whyWaiting(WorkerId worker, const Scene& scene) {
   const WorkerView& view = scene[worker];
   if (view.status.stalled) {
-    return view.resumesAt ? "stalled until " + timeText(*view.resumesAt) : "stalled until resumed";
+    return view.resumesAt ? translated("stalled until {}", timeText(*view.resumesAt))
+                          : translated("stalled until resumed");
   }
   if (view.activity() == Activity::lingering)
-    return "it renews at " + timeText(view.tasks.back().wakesAt);
+    return translated("it renews at {}", timeText(view.tasks.back().wakesAt));
   if (view.activity() == Activity::sleeping) {
-    if (view.phase() == Phase::acquire) return "tries again at " + timeText(view.front().wakesAt);
-    return (view.phase() == Phase::work ? "works until " : "sleeps until ") +
-           timeText(view.front().wakesAt);
+    const std::string time = timeText(view.front().wakesAt);
+    if (view.phase() == Phase::acquire) return translated("tries again at {}", time);
+    return view.phase() == Phase::work ? translated("works until {}", time)
+                                       : translated("sleeps until {}", time);
   }
   if (const WorkerId blocker = scene.blockerOf(worker); blocker != WorkerId::nobody) {
-    return nameOf(blocker) + " holds its host's mutex";
+    return translated("{} holds its host's mutex", nameOf(blocker));
   }
-  if (!view.front().next) return "ready";
-  return "next: " + printable(view.front().next->name()) +
-         (view.front().next->oneOfSeveral ? " on " + nameOf(view.front().next->server) : "");
+  const auto& next = view.front().next;
+  if (!next) return translated("ready");
+  if (!next->oneOfSeveral) return translated("next: {}", printable(next->name()));
+  return translated("next: {} on {}", printable(next->name()), serverText(next->server));
 }
 
 StateWords endState(const WorkerView& view) {
   const Totals& totals = view.totals;
-  if (view.activity() == Activity::crashed) return {"crashed", "it will release nothing"};
+  if (view.activity() == Activity::crashed)
+    return {translated("crashed"), translated("it will release nothing")};
   if (view.lastNote.fact() != nullptr && totals.gaveUp + totals.failed == 0)
-    return {"finished", describe(view.lastNote)};
+    return {translated("finished"), describe(view.lastNote)};
   if (view.lastNote.fact() != nullptr && totals.won > 0)
-    return {"finished", counted(totals.writes, "request") + " answered"};
+    return {translated("finished"),
+            translatedPlural("{} request answered", "{} requests answered", totals.writes)};
   if (totals.gaveUp == 0 && totals.won == 0)
-    return {totals.failed > 0 ? "failed" : "finished",
-            totals.failed > 0 ? "an error ended its work" : "it had nothing to do"};
-  const std::string writes = counted(totals.writes, "write") + " acknowledged";
-  if (totals.won == 0) return {"gave up", "it never acquired the lock"};
-  if (totals.refused > 0 && totals.writes == 0) return {"refused", "told that its write failed"};
-  if (totals.failed > 0 && totals.writes == 0) return {"failed", "an error ended its work"};
-  return {"finished", writes};
+    return {totals.failed > 0 ? translated("failed") : translated("finished"),
+            totals.failed > 0 ? translated("an error ended its work")
+                              : translated("it had nothing to do")};
+  const std::string writes =
+      translatedPlural("{} write acknowledged", "{} writes acknowledged", totals.writes);
+  if (totals.won == 0) return {translated("gave up"), translated("it never acquired the lock")};
+  if (totals.refused > 0 && totals.writes == 0)
+    return {translated("refused"), translated("told that its write failed")};
+  if (totals.failed > 0 && totals.writes == 0)
+    return {translated("failed"), translated("an error ended its work")};
+  return {translated("finished"), writes};
 }
 
 }  // namespace
+
+std::string serverText(ServerId server) {
+  if (holdsLocks(server)) return translated("server {}", std::max<std::size_t>(indexOf(server), 1));
+  return server == ServerId::store ? translated("the store") : translated("the replica");
+}
+
+std::string statusText(Status status) {
+  constexpr std::array words{translatable("holds"), translatable("violated"),
+                             translatable("unknown"), translatable("unjudged")};
+  return translation(words.at(static_cast<std::size_t>(status)));
+}
+
+std::string verdictText(Verdict verdict) {
+  if (verdict == Verdict::inconclusive) return translated("inconclusive");
+  return statusText(verdict == Verdict::holds ? Status::holds : Status::violated);
+}
+
+std::string modeText(Mode mode) {
+  return mode == Mode::live ? translatedIn("a mode", "live") : translatedIn("a mode", "step");
+}
 
 std::string timeText(Instant instant) {
   if (instant == wholeMillis(instant)) return grouped(wholeMillis(instant).count()) + " ms";
@@ -100,12 +139,12 @@ std::string commandInBrief(const Exchange& exchange) {
 }
 
 std::string replyInBrief(const Exchange& exchange) {
-  return shortened(replyText(exchange.reply), 300) +
-         (exchange.replyLost ? ", but the reply is lost" : "");
+  const std::string reply = shortened(replyText(exchange.reply), 300);
+  return exchange.replyLost ? translated("{}, but the reply is lost", reply) : reply;
 }
 
 std::string describeInBrief(const Exchange& exchange) {
-  return fmt::format("{}{} → {}", exchange.oneOfSeveral ? nameOf(exchange.server) + ": " : "",
+  return fmt::format("{}{} → {}", exchange.oneOfSeveral ? serverText(exchange.server) + ": " : "",
                      commandInBrief(exchange), replyInBrief(exchange));
 }
 
@@ -114,7 +153,7 @@ std::string describeInFull(const Exchange& exchange) {
 }
 
 std::string phraseOf(const Note& note) {
-  return fmt::format(fmt::runtime(note.fact->phrase), fmt::arg("id", note.id),
+  return fmt::format(fmt::runtime(translation(note.fact->phrase)), fmt::arg("id", note.id),
                      fmt::arg("n", grouped(note.amount)));
 }
 
@@ -123,43 +162,43 @@ std::string describe(const Event& event) {
     case EventKind::command:
       return describeInBrief(*event.exchange());
     case EventKind::arrived:
-      return "arrives";
+      return translated("arrives");
     case EventKind::awaitsMutex:
-      return fmt::format("asks for the mutex of host {}", event.as<Host>().number + 1);
+      return translated("asks for the mutex of host {}", event.as<Host>().number + 1);
     case EventKind::mutexLocked:
-      return fmt::format("locks the mutex of host {}", event.as<Host>().number + 1);
+      return translated("locks the mutex of host {}", event.as<Host>().number + 1);
     case EventKind::mutexUnlocked:
-      return fmt::format("unlocks the mutex of host {}", event.as<Host>().number + 1);
+      return translated("unlocks the mutex of host {}", event.as<Host>().number + 1);
     case EventKind::entered:
-      return "enters the critical section";
+      return translated("enters the critical section");
     case EventKind::noted:
       return event.fact()->repeatsCommand ? "" : phraseOf(event.as<Note>());
     case EventKind::refused:
-      return "is refused by the store";
+      return translated("is refused by the store");
     case EventKind::gaveUp:
-      return "gives up";
+      return translated("gives up");
     case EventKind::stalled:
       return event.as<Millis>() > Millis{}
-                 ? fmt::format("stalls for {} ms", event.as<Millis>().count())
-                 : "stalls";
+                 ? translated("stalls for {} ms", event.as<Millis>().count())
+                 : translatedIn("what a worker does", "stalls");
     case EventKind::resumed:
-      return "resumes";
+      return translated("resumes");
     case EventKind::crashed:
-      return "crashes";
+      return translatedIn("what a worker does", "crashes");
     case EventKind::failed:
-      return "hits an error in its work";
+      return translated("hits an error in its work");
     case EventKind::keyExpired:
       if (event.key().name.starts_with(machineryStem) || event.keyServer() == ServerId::replica)
         return {};
-      return keyPhrase(event) + " has expired";
+      return describeExpiry(event);
     case EventKind::keyLost:
-      return event.keyServer() == ServerId::replica ? "" : keyPhrase(event) + " is lost";
+      return event.keyServer() == ServerId::replica ? "" : describeLoss(event);
     case EventKind::fault:
       return describeFault(event.as<Move>());
     case EventKind::nodeSeen:
       return describeNode(*event.as<Node>().view);
     case EventKind::clockAdvanced:
-      return fmt::format("the clock advances {} ms", grouped(event.as<Millis>().count()));
+      return translated("the clock advances {} ms", grouped(event.as<Millis>().count()));
     case EventKind::probed:
       return describeProbe(event.as<Probe>());
     default:
@@ -169,20 +208,22 @@ std::string describe(const Event& event) {
 
 std::string tagOf(const Event& action) {
   if (action.exchange() == nullptr)
-    return action.kind == EventKind::mutexLocked ? "lock" : "unlock";
+    return action.kind == EventKind::mutexLocked ? translatedIn("a mark on the timeline", "lock")
+                                                 : translatedIn("a mark on the timeline", "unlock");
   const Exchange& exchange = *action.exchange();
   const auto words = exchange.command.words();
   std::string tag(exchange.name());
-  if (exchange.replyLost || exchange.reply.kind == Reply::Kind::silence) return "no reply";
+  if (exchange.replyLost || exchange.reply.kind == Reply::Kind::silence)
+    return translated("no reply");
   if (exchange.reply.isError())
     return shortened(printable(split(exchange.reply.text, ' ').front()), 10);
   if (exchange.oneOfSeveral)
     return (exchange.command.is("SET") ? "SET " : "DEL ") +
            nameOf(exchange.server).substr(std::string_view("server ").size());
   if (exchange.label == "read") {
-    tag += fmt::format(" {}", exchange.reply.number());
+    tag = translated("read {}", exchange.reply.number());
   } else if (exchange.label == "write") {
-    tag = exchange.reply.ok() ? fmt::format("write {}", words.back()) : "refused";
+    tag = exchange.reply.ok() ? translated("write {}", words.back()) : translated("refused");
   } else if (exchange.command.is("GET") ||
              (action.phase == Phase::work && exchange.reply.kind == Reply::Kind::integer &&
               exchange.label.empty())) {
@@ -195,66 +236,70 @@ std::string tagOf(const Event& action) {
 
 StateWords stateOf(WorkerId worker, const Scene& scene) {
   const WorkerView& view = scene[worker];
-  if (view.activity() == Activity::absent) return {"not started", "it may arrive at any moment"};
+  if (view.activity() == Activity::absent)
+    return {translated("not started"), translated("it may arrive at any moment")};
   if (view.ended()) return endState(view);
-  std::string state = view.wonThisRound ? "releasing" : "releasing a lock it never got";
+  std::string state =
+      view.wonThisRound ? translated("releasing") : translated("releasing a lock it never got");
   if (view.status.stalled) {
-    state = view.inside ? "stalled in the critical section" : "stalled";
+    state = view.inside ? translated("stalled in the critical section") : translated("stalled");
   } else if (view.activity() == Activity::lingering) {
-    state = "done, but its watchdog runs";
+    state = translated("done, but its watchdog runs");
   } else if (view.phase() == Phase::renew) {
-    state = "its watchdog is awake";
+    state = translated("its watchdog is awake");
   } else if (view.inside) {
-    state = "in the critical section";
+    state = translated("in the critical section");
   } else if (view.phase() == Phase::work) {
-    state = "serving a request";
+    state = translated("serving a request");
   } else if (view.phase() == Phase::idle) {
-    state = "idle";
+    state = translated("idle");
   } else if (view.phase() == Phase::acquire) {
     const bool waits = view.activity() == Activity::sleeping || !scene.isReady(worker);
-    state = waits ? "waiting for the lock" : "acquiring";
+    state = waits ? translated("waiting for the lock") : translated("acquiring");
   }
   return {state, whyWaiting(worker, scene)};
 }
 
 Names settingsInBrief(const Settings& settings) {
   const Settings usual;
-  Names parts{counted(settings.workers, "worker")};
+  Names parts{translatedPlural("{} worker", "{} workers", settings.workers)};
   const auto add = [&](bool shown, std::string part) {
     if (shown) parts.push_back(std::move(part));
-  };
-  const auto lasting = [](std::string_view what, Millis time) {
-    return fmt::format("{} {} ms", what, grouped(time.count()));
   };
   const Workload& workload = *settings.workload;
   const bool locks = workload.version.usesLock;
   add(locks && (settings.lock->traits.usesHost || settings.hosts != usual.hosts),
-      counted(settings.hosts, "host"));
-  add(settings.rounds > 1, counted(settings.rounds, "round"));
-  add(incrementsOf(settings) > 1, counted(settings.increments, "increment"));
+      translatedPlural("{} host", "{} hosts", settings.hosts));
+  add(settings.rounds > 1, translatedPlural("{} round", "{} rounds", settings.rounds));
+  add(incrementsOf(settings) > 1,
+      translatedPlural("{} increment", "{} increments", settings.increments));
   for (const Parameter* parameter : workload.parameters()) {
     const std::string_view name = parameter->name;
     parts.push_back(name.ends_with("-ms")
-                        ? lasting(name.substr(0, name.size() - 3), Millis{settings[*parameter]})
+                        ? fmt::format("{} {} ms", name.substr(0, name.size() - 3),
+                                      grouped(settings[*parameter]))
                         : fmt::format("{} {}", name, grouped(settings[*parameter])));
   }
-  add(locks, lasting("lease", settings.lease));
-  add(true, lasting("work", settings.work));
-  add(locks && !workload.family.triesOnce, lasting("retry", settings.retry));
-  add(locks && !workload.family.triesOnce, lasting("wait", settings.wait));
+  add(locks, translated("lease {} ms", grouped(settings.lease.count())));
+  add(true, translated("work {} ms", grouped(settings.work.count())));
+  add(locks && !workload.family.triesOnce,
+      translated("retry {} ms", grouped(settings.retry.count())));
+  add(locks && !workload.family.triesOnce,
+      translated("wait {} ms", grouped(settings.wait.count())));
   add(locks && settings.unlock != usual.unlock,
-      std::string("unlock ") + nameIn(unlockNames, settings.unlock));
+      translated("unlock {}", nameIn(unlockNames, settings.unlock)));
   add(settings.topology != usual.topology,
-      std::string("topology ") + nameIn(topologyNames, settings.topology));
+      translated("topology {}", nameIn(topologyNames, settings.topology)));
   add(settings.persistence != usual.persistence,
-      std::string("persistence ") + nameIn(persistenceNames, settings.persistence));
+      translated("persistence {}", nameIn(persistenceNames, settings.persistence)));
   add(settings.eviction != usual.eviction, nameIn(evictionNames, settings.eviction));
-  add(settings.hashTag != usual.hashTag, "a hash tag");
-  add(workload.family.countsUp && settings.redos > 0, counted(settings.redos, "redo"));
+  add(settings.hashTag != usual.hashTag, translated("a hash tag"));
+  add(workload.family.countsUp && settings.redos > 0,
+      translatedPlural("{} redo", "{} redos", settings.redos));
   add(settings.stallRate > 0,
-      fmt::format("{}% stalls of {} ms", settings.stallRate, settings.stall.count()));
-  add(settings.crashRate > 0, fmt::format("{}% crashes", settings.crashRate));
-  add(settings.errorRate > 0, fmt::format("{}% errors", settings.errorRate));
+      translated("{}% stalls of {} ms", settings.stallRate, settings.stall.count()));
+  add(settings.crashRate > 0, translated("{}% crashes", settings.crashRate));
+  add(settings.errorRate > 0, translated("{}% errors", settings.errorRate));
   for (const Fault& fault : settings.faults) parts.push_back(fault.text);
   return parts;
 }

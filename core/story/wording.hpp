@@ -28,6 +28,12 @@ struct StateWords {
 };
 StateWords stateOf(WorkerId worker, const Scene& scene);
 
+// What `nameOf` spells for files, in the reader's language.
+std::string serverText(ServerId server);
+std::string statusText(Status status);
+std::string verdictText(Verdict verdict);
+std::string modeText(Mode mode);
+
 /// "251 ms", "12.345 ms"
 std::string timeText(Instant instant);
 

@@ -1,10 +1,9 @@
 #include "workloads/cache.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <numbers>
 
+#include "base/sentences.hpp"
 #include "workloads/shown/cache.hpp"
 #include "workloads/shown/refresh.hpp"
 
@@ -35,16 +34,17 @@ std::unique_ptr<Program> timerOrReader(Worker& me) {
 class CachedReads : public Workload {
  public:
   explicit CachedReads(const WorkloadVersion& which)
-      : Workload({.name = "cache",
-                  .invariants = {"no-overload"},
-                  .parameters = {&keyCount, &cachedCount, &missingCount, &capacity, &entryLife,
-                                 &requestGap},
-                  .facts = {&queried, &queued, &answered, &noRow, &busy, &hit, &miss, &rebuilt,
-                            &ageing, &shed, &stopped, &passed, &bitSet},
-                  .gauge = {"Load", "load", "capacity", ">"},
-                  .lockStem = "lock:cache:",
-                  .dataKeys = {"cache:", "filter", "warm"}},
-                 which) {}
+      : Workload(
+            {.name = "cache",
+             .invariants = {"no-overload"},
+             .parameters = {&keyCount, &cachedCount, &missingCount, &capacity, &entryLife,
+                            &requestGap},
+             .facts = {&queried, &queued, &answered, &noRow, &busy, &hit, &miss, &rebuilt, &ageing,
+                       &shed, &stopped, &passed, &bitSet},
+             .gauge = {translatable("Load"), translatable("load"), translatable("capacity"), ">"},
+             .lockStem = "lock:cache:",
+             .dataKeys = {"cache:", "filter", "warm"}},
+            which) {}
 
   int idCount(const Settings& settings) const override {
     return settings[missingCount] > 0 ? settings[missingCount] : settings[keyCount];
@@ -66,48 +66,53 @@ class CachedReads : public Workload {
   }
 
   std::string remarkOn(const Settings& settings, const FactCounts& factCounts) const override {
-    return fmt::format("peak {}, capacity {}", grouped(factCounts[queried].most),
-                       grouped(settings[capacity]));
+    return translated("peak {}, capacity {}", grouped(factCounts[queried].most),
+                      grouped(settings[capacity]));
   }
 
   std::string account(const Settings& settings, const FactCounts& factCounts) const override {
-    Names answers{counted(factCounts[hit].count, "hit"),
-                  counted(factCounts[miss].count, "miss", "misses")};
+    Names answers{translatedPlural("{} hit", "{} hits", factCounts[hit].count),
+                  translatedPlural("{} miss", "{} misses", factCounts[miss].count)};
     if (factCounts[shed].count > 0)
-      answers.push_back(counted(factCounts[shed].count, "default answer"));
-    return fmt::format(
-        "The database got {}, at most {} at once, with a capacity of {}. The cache had {}.{}",
-        counted(factCounts[queried].count, "query", "queries"), grouped(factCounts[queried].most),
-        grouped(settings[capacity]), listed(answers),
-        hasFilter() ? " " + filterRemark(settings, factCounts) : "");
+      answers.push_back(
+          translatedPlural("{} default answer", "{} default answers", factCounts[shed].count));
+    return joinedSentences(
+        {translated("The database got {}, at most {} at once, with a capacity of {}.",
+                    translatedPlural("{} query", "{} queries", factCounts[queried].count),
+                    grouped(factCounts[queried].most), grouped(settings[capacity])),
+         translated("The cache had {}.", listed(answers)),
+         hasFilter() ? filterRemark(settings, factCounts) : ""});
   }
 
   std::vector<Measure> measure(const Settings& settings,
                                const FactCounts& factCounts) const override {
-    std::vector<Measure> measures{{"peak-load", factCounts[queried].most},
-                                  {"queries", factCounts[queried].count},
-                                  {"hits", factCounts[hit].count},
-                                  {"misses", factCounts[miss].count},
-                                  {"defaults", factCounts[shed].count}};
+    std::vector<Measure> measures{{translatable("peak-load"), factCounts[queried].most},
+                                  {translatable("queries"), factCounts[queried].count},
+                                  {translatable("hits"), factCounts[hit].count},
+                                  {translatable("misses"), factCounts[miss].count},
+                                  {translatable("defaults"), factCounts[shed].count}};
     if (!hasFilter()) return measures;
     const FalsePositives rate = falsePositivesOf(settings, factCounts);
-    measures.insert(measures.end(), {{"filtered", factCounts[stopped].count},
-                                     Measure::percent("false-positive-percent", rate.measured),
-                                     Measure::percent("formula-percent", rate.byFormula)});
+    measures.insert(measures.end(),
+                    {{translatable("filtered"), factCounts[stopped].count},
+                     Measure::percent(translatable("false-positive-percent"), rate.measured),
+                     Measure::percent(translatable("formula-percent"), rate.byFormula)});
     return measures;
   }
 
   Picture draw(const Settings& settings, const FactCounts& factCounts) const override {
-    if (!hasFilter()) return {.caption = "Database load over time", .withPlot = true};
+    if (!hasFilter()) return {.caption = translated("Database load over time"), .withPlot = true};
     constexpr int mostBits = 1024;
     Picture::Row bits;
     bits.tiles.resize(std::min(settings[bitCount], mostBits), {"0", Picture::Shade::empty});
     for (const FactCounts::Mark& bit : factCounts[bitSet].first) {
       if (bit.amount < std::ssize(bits.tiles)) bits.tiles[bit.amount] = {"1"};
     }
-    const std::string part =
-        settings[bitCount] > mostBits ? fmt::format("first {} ", grouped(mostBits)) : "";
-    return {fmt::format("The filter's {}bits", part), {bits}, filterRemark(settings, factCounts)};
+    return {settings[bitCount] > mostBits
+                ? translated("The filter's first {} bits", grouped(mostBits))
+                : translated("The filter's bits"),
+            {bits},
+            filterRemark(settings, factCounts)};
   }
 
  private:
@@ -116,13 +121,12 @@ class CachedReads : public Workload {
   static std::string filterRemark(const Settings& settings, const FactCounts& factCounts) {
     const FalsePositives rate = falsePositivesOf(settings, factCounts);
     const std::int64_t asked = factCounts[passed].count + factCounts[stopped].count;
-    const std::string measured =
-        settings[missingCount] == 0 || asked == 0
-            ? "none measured"
-            : fmt::format("{} of {}, or {:.1f}%", grouped(factCounts[passed].count), grouped(asked),
-                          100 * rate.measured);
-    return fmt::format("False positives: {}; the formula gives {:.1f}%.", measured,
-                       100 * rate.byFormula);
+    if (settings[missingCount] == 0 || asked == 0)
+      return translated("False positives: none measured; the formula gives {:.1f}%.",
+                        100 * rate.byFormula);
+    return translated("False positives: {} of {}, or {:.1f}%; the formula gives {:.1f}%.",
+                      grouped(factCounts[passed].count), grouped(asked), 100 * rate.measured,
+                      100 * rate.byFormula);
   }
 };
 
@@ -200,22 +204,28 @@ bool endedBeforeAnyExpiry(const Settings& settings, const FactCounts& factCounts
 
 Workloads workloads() {
   return workloadsOf<CachedReads>({
-      {"cache-plain", "a cache before a slow database; whoever misses asks it", makeProgram<Plain>},
-      {"cache-lock", "rebuild under a lock, with a double check", makeProgram<Locked>, true},
-      {"cache-ahead", "cache-lock, and refresh in the second half of the TTL", makeProgram<Ahead>,
+      {"cache-plain", translatable("a cache before a slow database; whoever misses asks it"),
+       makeProgram<Plain>},
+      {"cache-lock", translatable("rebuild under a lock, with a double check"), makeProgram<Locked>,
        true},
-      {"cache-timer", "entries never expire, and A refreshes them on a timer", timerOrReader},
-      {"cache-jitter", "TTLs from one to two times the given one", makeProgram<Jittered>},
-      {"cache-warm", "load every row before the first request is served", makeProgram<WarmedUp>,
-       true},
-      {"cache-misses", "cache a null value for a missing row, for a quarter of the TTL",
+      {"cache-ahead", translatable("cache-lock, and refresh in the second half of the TTL"),
+       makeProgram<Ahead>, true},
+      {"cache-timer", translatable("entries never expire, and A refreshes them on a timer"),
+       timerOrReader},
+      {"cache-jitter", translatable("TTLs from one to two times the given one"),
+       makeProgram<Jittered>},
+      {"cache-warm", translatable("load every row before the first request is served"),
+       makeProgram<WarmedUp>, true},
+      {"cache-misses",
+       translatable("cache a null value for a missing row, for a quarter of the TTL"),
        makeProgram<MissCached>},
       {"cache-bloom",
-       "ask a Bloom filter first",
+       translatable("ask a Bloom filter first"),
        makeProgram<Bloom>,
        false,
        {&bitCount, &hashCount}},
-      {"cache-shed", "answer with a default when the database is full", makeProgram<Shedding>},
+      {"cache-shed", translatable("answer with a default when the database is full"),
+       makeProgram<Shedding>},
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/language.hpp"
 #include "code/store.hpp"
 #include "workloads/skew.hpp"
 
@@ -46,7 +47,8 @@ class Counter : public Workload {
       : Workload({.name = "counter",
                   .invariants = {"no-lost-update"},
                   .facts = {&counter::written, &counter::audited},
-                  .gauge = {"Counter", "counter", "acknowledged", "≠"},
+                  .gauge = {translatable("Counter"), translatable("counter"),
+                            translatable("acknowledged"), "≠"},
                   .countsUp = true},
                  which) {}
 
@@ -57,19 +59,21 @@ class Counter : public Workload {
   }
 
   std::string remarkOn(const Settings& settings, const FactCounts& factCounts) const override {
-    return fmt::format("of {} acknowledged", grouped(read(settings, factCounts).bound));
+    return translated("of {} acknowledged", grouped(read(settings, factCounts).bound));
   }
 
   std::string account(const Settings& settings, const FactCounts& factCounts) const override {
     const Reading reading = read(settings, factCounts);
-    return fmt::format("The counter is {} after {}.", grouped(reading.value),
-                       counted(reading.bound, "acknowledged write"));
+    return translated(
+        "The counter is {} after {}.", grouped(reading.value),
+        translatedPlural("{} acknowledged write", "{} acknowledged writes", reading.bound));
   }
 
   std::vector<Measure> measure(const Settings& settings,
                                const FactCounts& factCounts) const override {
     const Reading reading = read(settings, factCounts);
-    return {{"counter", reading.value}, {"acknowledged", reading.bound}};
+    return {{translatable("counter"), reading.value},
+            {translatable("acknowledged"), reading.bound}};
   }
 };
 
@@ -77,11 +81,12 @@ class Counter : public Workload {
 
 Workloads counterWorkloads() {
   return workloadsOf<Counter>(
-      {{"counter", "read, work, write one more, under the lock", makeProgram<CountUp<count>>, true},
-       {"counter-nested", "the same, but the work takes the lock once more",
+      {{"counter", translatable("read, work, write one more, under the lock"),
+        makeProgram<CountUp<count>>, true},
+       {"counter-nested", translatable("the same, but the work takes the lock once more"),
         makeProgram<CountUp<countNested>>, true},
        {"counter-skewed",
-        "the counter, on hosts whose clocks differ",
+        translatable("the counter, on hosts whose clocks differ"),
         makeProgram<CountUp<count>>,
         true,
         {&skew}}});

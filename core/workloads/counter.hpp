@@ -1,11 +1,12 @@
 #pragma once
 
+#include "base/language.hpp"
 #include "code/workload.hpp"
 
 namespace locklab {
 
 namespace counter {
-inline constexpr Fact written{"written", "writes {n} to the counter", true, true};
+inline constexpr Fact written{"written", translatable("writes {n} to the counter"), true, true};
 /// What the lab reads at the end.
 inline constexpr Fact audited{"counter-is"};
 }  // namespace counter

@@ -1,18 +1,26 @@
 #pragma once
 
+#include "base/language.hpp"
 #include "code/program.hpp"
 
 namespace locklab::cache {
 
 inline constexpr Parameter capacity{
-    "capacity", "Capacity", "Queries that the database runs at once; more must wait", 1, 1000, 2};
+    "capacity",
+    translatable("Capacity"),
+    translatable("Queries that the database runs at once; more must wait"),
+    1,
+    1000,
+    2};
 
 /// The amount of these is the load: the queries that the database is running or that wait.
-inline constexpr Fact queried{"db-queried", "queries the database, whose load is now {n}"};
-inline constexpr Fact queued{"db-queued", "must wait for a free slot"};
-inline constexpr Fact answered{"db-answered", "gets row {id} from the database"};
-inline constexpr Fact noRow{"db-no-row", "hears from the database that there is no row {id}"};
-inline constexpr Fact busy{"db-busy", "finds the database busy"};
+inline constexpr Fact queried{"db-queried",
+                              translatable("queries the database, whose load is now {n}")};
+inline constexpr Fact queued{"db-queued", translatable("must wait for a free slot")};
+inline constexpr Fact answered{"db-answered", translatable("gets row {id} from the database")};
+inline constexpr Fact noRow{"db-no-row",
+                            translatable("hears from the database that there is no row {id}")};
+inline constexpr Fact busy{"db-busy", translatable("finds the database busy")};
 
 /// A client of a slow database, which is played on the store's server. A query takes `work-ms` in
 /// one of `capacity` slots, first come, first served.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/sentences.hpp"
 #include "workloads/shown/job.hpp"
 
 namespace locklab::job {
@@ -11,14 +12,15 @@ namespace {
 class ScheduledJob : public Workload {
  public:
   explicit ScheduledJob(const WorkloadVersion& which)
-      : Workload({.name = "job",
-                  .invariants = {"once-a-period"},
-                  .parameters = {&period, &skew},
-                  .facts = {&due, &missed, &ran},
-                  .gauge = {"Runs", "runs", "periods", ">"},
-                  .lockStem = "lock:job:",
-                  .triesOnce = true},
-                 which) {}
+      : Workload(
+            {.name = "job",
+             .invariants = {"once-a-period"},
+             .parameters = {&period, &skew},
+             .facts = {&due, &missed, &ran},
+             .gauge = {translatable("Runs"), translatable("runs"), translatable("periods"), ">"},
+             .lockStem = "lock:job:",
+             .triesOnce = true},
+            which) {}
 
   int idCount(const Settings& settings) const override { return settings.rounds; }
   int roleOf(const Settings& settings, WorkerId worker) const override {
@@ -33,30 +35,33 @@ class ScheduledJob : public Workload {
   }
 
   std::string remarkOn(const Settings& /*settings*/, const FactCounts& factCounts) const override {
-    return "in " + counted(factCounts[ran].ones, "period");
+    return translatedPlural("in {} period", "in {} periods", factCounts[ran].ones);
   }
 
-  std::string account(const Settings& settings, const FactCounts& factCounts) const override {
-    return fmt::format("The job ran {} {}.", counted(factCounts[ran].count, "time"),
-                       remarkOn(settings, factCounts));
+  std::string account(const Settings& /*settings*/, const FactCounts& factCounts) const override {
+    return translatedPlural("The job ran {} time in {}.", "The job ran {} times in {}.",
+                            factCounts[ran].count,
+                            translatedPlural("{} period", "{} periods", factCounts[ran].ones));
   }
 
   std::vector<Measure> measure(const Settings& /*settings*/,
                                const FactCounts& factCounts) const override {
-    return {{"runs", factCounts[ran].count},
-            {"extra-runs", factCounts[ran].count - factCounts[ran].ones}};
+    return {{translatable("runs"), factCounts[ran].count},
+            {translatable("extra-runs"), factCounts[ran].count - factCounts[ran].ones}};
   }
 
   Picture draw(const Settings& settings, const FactCounts& factCounts) const override {
     constexpr int mostNamed = 4;
-    Picture picture{"Runs of the job", rowsById(factCounts[ran], "period")};
+    Picture picture{translated("Runs of the job"), rowsById(factCounts[ran], translated("period"))};
     Names clocks;
     for (const WorkerId worker : firstWorkers(std::min(settings.workers, mostNamed))) {
       clocks.push_back(fmt::format("{} {} ms", nameOf(worker),
                                    grouped(lagOf(settings, settings.hostOf(worker)).count())));
     }
-    picture.remark = fmt::format("A tile is a run. Clocks are behind by: {}{}",
-                                 joined(clocks, ", "), settings.workers > mostNamed ? ", …" : ".");
+    picture.remark =
+        settings.workers > mostNamed
+            ? translated("A tile is a run. Clocks are behind by: {}, …", joinedItems(clocks))
+            : translated("A tile is a run. Clocks are behind by: {}.", joinedItems(clocks));
     return picture;
   }
 };
@@ -80,15 +85,15 @@ Task<bool> Host::untilDue(Here here) {
 
 Workloads workloads() {
   return workloadsOf<ScheduledJob>({
-      {"job-release", "a scheduled job; the lock is released when it ends", makeProgram<Release>,
-       true},
+      {"job-release", translatable("a scheduled job; the lock is released when it ends"),
+       makeProgram<Release>, true},
       {"job-min-hold",
-       "the lock is held for a minimum time",
+       translatable("the lock is held for a minimum time"),
        makeProgram<MinimumHold>,
        true,
        {&leastHold}},
       {"job-period-key",
-       "the period is in the key, which is never released",
+       translatable("the period is in the key, which is never released"),
        makeProgram<PeriodKey>,
        true,
        {},

@@ -2,13 +2,18 @@
 
 #include <algorithm>
 
+#include "base/language.hpp"
 #include "code/workload.hpp"
 
 namespace locklab {
 
 inline constexpr Parameter skew{
-    "skew-ms", "Skew, ms", "How far the last host's clock is behind the first one's",
-    0,         86'400'000, 150};
+    "skew-ms",
+    translatable("Skew, ms"),
+    translatable("How far the last host's clock is behind the first one's"),
+    0,
+    86'400'000,
+    150};
 
 /// How far a host's clock is behind. The clocks are spread evenly over the skew, and agree in a
 /// workload that has no such setting.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/sentences.hpp"
 #include "workloads/cache.hpp"
 #include "workloads/shown/double_delete.hpp"
 #include "workloads/shown/stale.hpp"
@@ -27,7 +28,8 @@ class CachedRow : public Workload {
                   .parameters = {&cache::cachedCount},
                   .facts = {&served, &absent, &fetched, &filled, &updated, &dropped, &enqueued,
                             &owed, &dequeued, &entryIs, &rowIs, &leftBehind, &stillQueued},
-                  .gauge = {"Cached", "in the cache", "in the database", "≠"}},
+                  .gauge = {translatable("Cached"), translatable("in the cache"),
+                            translatable("in the database"), "≠"}},
                  which) {}
 
   int roleOf(const Settings& /*settings*/, WorkerId worker) const override {
@@ -42,23 +44,26 @@ class CachedRow : public Workload {
 
   std::string remarkOn(const Settings& settings, const FactCounts& factCounts) const override {
     const Reading reading = read(settings, factCounts);
-    return fmt::format("{}the database has {}", reading.value == 0 ? "no entry; " : "",
-                       reading.bound);
+    return reading.value == 0 ? translated("no entry; the database has {}", reading.bound)
+                              : translated("the database has {}", reading.bound);
   }
 
   std::string account(const Settings& settings, const FactCounts& factCounts) const override {
     const Reading reading = read(settings, factCounts);
-    return fmt::format("The database has version {}, and the cache {}.{}", reading.bound,
-                       reading.value == 0 ? "no entry" : fmt::format("version {}", reading.value),
-                       owedIn(factCounts) > 0 ? " A delete is still in the queue." : "");
+    return joinedSentences(
+        {reading.value == 0
+             ? translated("The database has version {}, and the cache no entry.", reading.bound)
+             : translated("The database has version {}, and the cache version {}.", reading.bound,
+                          reading.value),
+         owedIn(factCounts) > 0 ? translated("A delete is still in the queue.") : ""});
   }
 
   std::vector<Measure> measure(const Settings& settings,
                                const FactCounts& factCounts) const override {
     const Reading reading = read(settings, factCounts);
-    return {{"cache-version", reading.value},
-            {"database-version", reading.bound},
-            {"queued", owedIn(factCounts)}};
+    return {{translatable("cache-version"), reading.value},
+            {translatable("database-version"), reading.bound},
+            {translatable("queued"), owedIn(factCounts)}};
   }
 
   Picture draw(const Settings& settings, const FactCounts& factCounts) const override {
@@ -69,13 +74,13 @@ class CachedRow : public Workload {
                         factCounts[filled].last.worker};
     if (reading.value == 0) entry = {"", Shade::empty};
     Picture picture{
-        "One row, twice",
-        {{"database",
+        translated("One row, twice"),
+        {{translated("database"),
           {{fmt::format("v{}", reading.bound), Shade::filled, factCounts[updated].last.worker}}},
-         {"cache", {entry}}},
-        reading.wrong ? "The cache is behind the database." : ""};
+         {translated("cache"), {entry}}},
+        reading.wrong ? translated("The cache is behind the database.") : ""};
     if (factCounts[enqueued].count > 0) {
-      picture.rows.push_back({"queue"});
+      picture.rows.push_back({translated("queue")});
       picture.rows.back().tiles.resize(
           std::min<std::int64_t>(owedIn(factCounts), FactCounts::mostKept), {"DEL"});
     }
@@ -116,13 +121,15 @@ bool RowUser::deleted(const Reply& reply) {
 
 Workloads workloads() {
   return workloadsOf<CachedRow>({
-      {"stale-delete-first", "A deletes the cache entry and then updates the row; others read",
+      {"stale-delete-first",
+       translatable("A deletes the cache entry and then updates the row; others read"),
        byRole<DeleteFirst>},
-      {"stale-update-first", "A updates the row and then deletes the entry", byRole<UpdateFirst>},
-      {"stale-queue", "the same, and C retries a failed delete from a queue",
+      {"stale-update-first", translatable("A updates the row and then deletes the entry"),
+       byRole<UpdateFirst>},
+      {"stale-queue", translatable("the same, and C retries a failed delete from a queue"),
        byRole<Queuing, Courier>},
       {"stale-double-delete",
-       "A deletes the entry, updates the row, waits, and deletes again",
+       translatable("A deletes the entry, updates the row, waits, and deletes again"),
        byRole<DoubleDelete>,
        false,
        {&secondDelay}},

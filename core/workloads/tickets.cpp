@@ -1,9 +1,8 @@
 #include "workloads/tickets.hpp"
 
-#include <fmt/format.h>
-
 #include <set>
 
+#include "base/language.hpp"
 #include "workloads/shown/tickets.hpp"
 
 namespace locklab::tickets {
@@ -22,13 +21,14 @@ std::int64_t unsoldOf(const Settings& settings, const FactCounts& factCounts) {
 class TicketSale : public Workload {
  public:
   explicit TicketSale(const WorkloadVersion& which)
-      : Workload({.name = "tickets",
-                  .invariants = {"no-overselling", "one-ticket-a-buyer"},
-                  .parameters = {&ticketCount, &buyerCount, &opening},
-                  .facts = {&early, &again, &soldOut, &seen, &conflict, &taken, &handed,
-                            &turnedAway, &remaining},
-                  .gauge = {"Sold", "sold", "stock", ">"}},
-                 which) {}
+      : Workload(
+            {.name = "tickets",
+             .invariants = {"no-overselling", "one-ticket-a-buyer"},
+             .parameters = {&ticketCount, &buyerCount, &opening},
+             .facts = {&early, &again, &soldOut, &seen, &conflict, &taken, &handed, &turnedAway,
+                       &remaining},
+             .gauge = {translatable("Sold"), translatable("sold"), translatable("stock"), ">"}},
+            which) {}
 
   int idCount(const Settings& settings) const override { return settings[buyerCount]; }
 
@@ -40,28 +40,30 @@ class TicketSale : public Workload {
   }
 
   std::string remarkOn(const Settings& settings, const FactCounts& /*factCounts*/) const override {
-    return "of " + counted(settings[ticketCount], "ticket");
+    return translatedPlural("of {} ticket", "of {} tickets", settings[ticketCount]);
   }
 
   std::string account(const Settings& settings, const FactCounts& factCounts) const override {
     const std::int64_t unsold = unsoldOf(settings, factCounts);
-    return fmt::format(
-        "Sold: {} {}, to {}{}.", grouped(factCounts[taken].count), remarkOn(settings, factCounts),
-        counted(factCounts[handed].ones, "buyer"),
-        unsold > 0 ? fmt::format("; {} unsold while buyers were turned away", grouped(unsold))
-                   : "");
+    const std::string sold = grouped(factCounts[taken].count);
+    const std::string tickets = translatedPlural("{} ticket", "{} tickets", settings[ticketCount]);
+    const std::string buyers = translatedPlural("{} buyer", "{} buyers", factCounts[handed].ones);
+    if (unsold == 0) return translated("Sold: {} of {}, to {}.", sold, tickets, buyers);
+    return translated("Sold: {} of {}, to {}; {} unsold while buyers were turned away.", sold,
+                      tickets, buyers, grouped(unsold));
   }
 
   std::vector<Measure> measure(const Settings& settings,
                                const FactCounts& factCounts) const override {
     return {
-        {"sold", factCounts[taken].count},
-        {"oversold", std::max<std::int64_t>(0, factCounts[taken].count - settings[ticketCount])},
-        {"unsold", unsoldOf(settings, factCounts)},
-        {"turned-away", factCounts[conflict].count + factCounts[turnedAway].count},
-        {"not-open", factCounts[early].count},
-        {"already-bought", factCounts[again].count},
-        {"sold-out", factCounts[soldOut].count}};
+        {translatable("sold"), factCounts[taken].count},
+        {translatable("oversold"),
+         std::max<std::int64_t>(0, factCounts[taken].count - settings[ticketCount])},
+        {translatable("unsold"), unsoldOf(settings, factCounts)},
+        {translatable("turned-away"), factCounts[conflict].count + factCounts[turnedAway].count},
+        {translatable("not-open"), factCounts[early].count},
+        {translatable("already-bought"), factCounts[again].count},
+        {translatable("sold-out"), factCounts[soldOut].count}};
   }
 
   Picture draw(const Settings& settings, const FactCounts& factCounts) const override {
@@ -77,10 +79,10 @@ class TicketSale : public Workload {
     }
     const std::int64_t drawn = std::min<std::int64_t>(inAll, FactCounts::mostKept);
     seats.tiles.resize(drawn, {"", Shade::empty});
-    return {"The tickets",
+    return {translated("The tickets"),
             {seats},
-            drawn < inAll ? fmt::format("The first {} of {}.", grouped(drawn), grouped(inAll))
-                          : "A tile is a ticket, filled once a buyer has it."};
+            drawn < inAll ? translated("The first {} of {}.", grouped(drawn), grouped(inAll))
+                          : translated("A tile is a ticket, filled once a buyer has it.")};
   }
 };
 
@@ -125,11 +127,15 @@ void Seller::noteSale(const Reply& sale) {
 
 Workloads workloads() {
   return workloadsOf<TicketSale>({
-      {"tickets-check", "a ticket sale: check the stock, then DECR", makeProgram<CheckThenDecr>},
-      {"tickets-watch", "the same with an optimistic lock (WATCH and MULTI), and no retry",
+      {"tickets-check", translatable("a ticket sale: check the stock, then DECR"),
+       makeProgram<CheckThenDecr>},
+      {"tickets-watch",
+       translatable("the same with an optimistic lock (WATCH and MULTI), and no retry"),
        makeProgram<WatchMulti>},
-      {"tickets-lua", "one atomic Lua script checks and sells", makeProgram<OneScript>},
-      {"tickets-lock", "check, then DECR, under the lock", makeProgram<UnderLock>, true},
+      {"tickets-lua", translatable("one atomic Lua script checks and sells"),
+       makeProgram<OneScript>},
+      {"tickets-lock", translatable("check, then DECR, under the lock"), makeProgram<UnderLock>,
+       true},
   });
 }
 

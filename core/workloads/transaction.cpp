@@ -1,7 +1,6 @@
 #include "workloads/transaction.hpp"
 
-#include <fmt/format.h>
-
+#include "base/language.hpp"
 #include "workloads/shown/transaction.hpp"
 
 namespace locklab::transaction {
@@ -22,7 +21,8 @@ class FaultyTransactions : public Workload {
       : Workload({.name = "transaction",
                   .invariants = {"all-or-nothing"},
                   .facts = {&aborted, &executed},
-                  .gauge = {"Taken", "taken from the stock", "handed to buyers", "≠"}},
+                  .gauge = {translatable("Taken"), translatable("taken from the stock"),
+                            translatable("handed to buyers"), "≠"}},
                  which) {}
 
   int idCount(const Settings& /*settings*/) const override { return 2; }
@@ -33,17 +33,18 @@ class FaultyTransactions : public Workload {
   }
 
   std::string remarkOn(const Settings& settings, const FactCounts& factCounts) const override {
-    return fmt::format("and {} handed out", grouped(read(settings, factCounts).bound));
+    return translated("and {} handed out", grouped(read(settings, factCounts).bound));
   }
 
   std::string account(const Settings& /*settings*/, const FactCounts& factCounts) const override {
-    return fmt::format("Transactions discarded whole: {}. Left half done: {}.",
-                       grouped(factCounts[aborted].count), grouped(factCounts[executed].ones));
+    return translated("Transactions discarded whole: {}. Left half done: {}.",
+                      grouped(factCounts[aborted].count), grouped(factCounts[executed].ones));
   }
 
   std::vector<Measure> measure(const Settings& /*settings*/,
                                const FactCounts& factCounts) const override {
-    return {{"discarded", factCounts[aborted].count}, {"half-done", factCounts[executed].ones}};
+    return {{translatable("discarded"), factCounts[aborted].count},
+            {translatable("half-done"), factCounts[executed].ones}};
   }
 
   Picture draw(const Settings& settings, const FactCounts& factCounts) const override {
@@ -54,9 +55,10 @@ class FaultyTransactions : public Workload {
     }
     seats.tiles.resize(std::min<std::int64_t>(stockOf(settings), FactCounts::mostKept),
                        {"", Picture::Shade::empty});
-    return {"The tickets",
-            {seats},
-            "A tile is a ticket. One with a ? has left the stock, and no buyer has it."};
+    return {
+        translated("The tickets"),
+        {seats},
+        translated("A tile is a ticket. One with a ? has left the stock, and no buyer has it.")};
   }
 };
 
@@ -77,7 +79,8 @@ void Seller::noteOutcome(const Reply& exec) {
 
 Workloads workloads() {
   return workloadsOf<FaultyTransactions>(
-      {{"transaction", "MULTI with an error while queuing (A, C, …) or running (B, D, …)",
+      {{"transaction",
+        translatable("MULTI with an error while queuing (A, C, …) or running (B, D, …)"),
         sellerFor}});
 }
 

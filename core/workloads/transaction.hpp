@@ -1,14 +1,16 @@
 #pragma once
 
+#include "base/language.hpp"
 #include "code/workload.hpp"
 
 namespace locklab::transaction {
 
-inline constexpr Fact aborted{"multi-aborted",
-                              "has its whole transaction discarded: nothing has run", true};
+inline constexpr Fact aborted{
+    "multi-aborted", translatable("has its whole transaction discarded: nothing has run"), true};
 /// The amount is the number of commands that failed beside one that ran.
-inline constexpr Fact executed{"multi-executed",
-                               "has its DECR run and its SADD fail: nothing is rolled back", true};
+inline constexpr Fact executed{
+    "multi-executed", translatable("has its DECR run and its SADD fail: nothing is rolled back"),
+    true};
 
 /// Sells one ticket in a transaction that has a mistake in it.
 class Seller : public Program {

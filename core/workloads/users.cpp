@@ -1,7 +1,6 @@
 #include "workloads/users.hpp"
 
-#include <fmt/format.h>
-
+#include "base/language.hpp"
 #include "workloads/shown/commit.hpp"
 #include "workloads/shown/users.hpp"
 
@@ -20,7 +19,7 @@ class UserTable : public Workload {
                   .invariants = {"one-row-a-user"},
                   .parameters = {&userCount},
                   .facts = {&absent, &present, &inserted, &updated, &uncommitted},
-                  .gauge = {"Rows", "rows", "users", ">"},
+                  .gauge = {translatable("Rows"), translatable("rows"), translatable("users"), ">"},
                   .lockStem = "lock:user:"},
                  which) {}
 
@@ -32,27 +31,29 @@ class UserTable : public Workload {
   }
 
   std::string remarkOn(const Settings& /*settings*/, const FactCounts& factCounts) const override {
-    return "for " + counted(factCounts[inserted].ones, "user");
+    return translatedPlural("for {} user", "for {} users", factCounts[inserted].ones);
   }
 
-  std::string account(const Settings& settings, const FactCounts& factCounts) const override {
-    return fmt::format("The table has {} {}, after {}.", counted(factCounts[inserted].count, "row"),
-                       remarkOn(settings, factCounts),
-                       counted(factCounts[updated].count, "update"));
+  std::string account(const Settings& /*settings*/, const FactCounts& factCounts) const override {
+    return translated("The table has {} for {}, after {}.",
+                      translatedPlural("{} row", "{} rows", factCounts[inserted].count),
+                      translatedPlural("{} user", "{} users", factCounts[inserted].ones),
+                      translatedPlural("{} update", "{} updates", factCounts[updated].count));
   }
 
   std::vector<Measure> measure(const Settings& /*settings*/,
                                const FactCounts& factCounts) const override {
     const FactCounts::Line& rows = factCounts[inserted];
-    return {{"rows", rows.count},
-            {"duplicates", rows.count - rows.ones},
-            {"updates", factCounts[updated].count}};
+    return {{translatable("rows"), rows.count},
+            {translatable("duplicates"), rows.count - rows.ones},
+            {translatable("updates"), factCounts[updated].count}};
   }
 
   Picture draw(const Settings& /*settings*/, const FactCounts& factCounts) const override {
-    return {"The user table", rowsById(factCounts[inserted], "user"),
-            factCounts[inserted].count == 0 ? "It has no rows yet."
-                                            : "A tile is a row, named for who inserted it."};
+    return {translated("The user table"), rowsById(factCounts[inserted], translated("user")),
+            factCounts[inserted].count == 0
+                ? translated("It has no rows yet.")
+                : translated("A tile is a row, named for who inserted it.")};
   }
 };
 
@@ -77,12 +78,13 @@ Task<> Transactional::cleanUp() {
 
 Workloads workloads() {
   return workloadsOf<UserTable>({
-      {"users-per-id", "insert or update a user, under a lock for that user", makeProgram<PerId>,
+      {"users-per-id", translatable("insert or update a user, under a lock for that user"),
+       makeProgram<PerId>, true},
+      {"users-global", translatable("the same, under one lock for all users"), makeProgram<Global>,
        true},
-      {"users-global", "the same, under one lock for all users", makeProgram<Global>, true},
-      {"users-late-commit", "insert in a transaction that commits after the unlock",
+      {"users-late-commit", translatable("insert in a transaction that commits after the unlock"),
        makeProgram<UnlockThenCommit>, true},
-      {"users-commit-first", "the same, but commit before the unlock",
+      {"users-commit-first", translatable("the same, but commit before the unlock"),
        makeProgram<CommitThenUnlock>, true},
   });
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/language.hpp"
 #include "code/store.hpp"
 #include "code/workload.hpp"
 #include "story/card/rewrites.hpp"
@@ -185,9 +186,12 @@ Lines inJava(const Sources& sources, const Settings& settings) {
   print(code, lines);
   lines.insert(lines.end(), sources.lockFile.begin(), sources.lockFile.end());
   if (fenced) {
-    printLua("db.read: one atomic step in the store. KEYS[2] is the highest fence that it has seen",
-             Store::fencedRead, lines);
-    printLua("db.write: one atomic step. It refuses a lower fence", Store::fencedWrite, lines);
+    printLua(
+        translated(
+            "db.read: one atomic step in the store. KEYS[2] is the highest fence that it has seen"),
+        Store::fencedRead, lines);
+    printLua(translated("db.write: one atomic step. It refuses a lower fence"), Store::fencedWrite,
+             lines);
   }
   return lines;
 }

@@ -1,5 +1,7 @@
 #include "story/card/statements.hpp"
 
+#include "base/language.hpp"
+
 #include <algorithm>
 #include <cctype>
 #include <utility>
@@ -116,9 +118,16 @@ void printScripts(const Statement& function, Lines& lines) {
   for (const Statement& statement : function.body) {
     printScripts(statement, lines);
     if (!statement.isScript() || luaIn(statement.text).empty()) continue;
-    printLua(nameOfScript(statement.text) + ": one atomic step inside Redis", luaIn(statement.text),
-             lines);
+    printLua(translated("{}: one atomic step inside Redis", nameOfScript(statement.text)),
+             luaIn(statement.text), lines);
   }
+}
+
+/// po/update puts the comments of the shown sources in the catalogue.
+std::string shownText(const Statement& statement) {
+  constexpr std::string_view opening = "// ";
+  if (!statement.text.starts_with(opening)) return statement.text;
+  return std::string(opening) + translation(statement.text.substr(opening.size()));
 }
 
 bool needsBraces(const Statement& statement) {
@@ -153,7 +162,7 @@ void print(const Block& block, Lines& lines, int depth) {
       if (luaIn(statement.text).empty()) lines.push_back({indent + digestLine(statement.text)});
       continue;
     }
-    Listing::Line line{indent + statement.text};
+    Listing::Line line{indent + shownText(statement)};
     if (statement.awaits) {
       line.site = statement.site;
       line.lastLine = statement.lastLine;

@@ -37,9 +37,12 @@ std::string describeLoss(const Event& event) {
 }
 
 std::string describeNode(const KeyState& node) {
-  if (node.items.empty()) return translated("{} is {}", printable(node.name), printable(node.type));
-  return translated("{} is {}: {}", printable(node.name), printable(node.type),
-                    printable(joined(node.items, "; ")));
+  const std::string name = nodeText(node.name);
+  if (node.items.empty()) return translated("{} is {}", name, nodeText(node.type));
+  Names details;
+  for (const std::string& item : node.items) details.push_back(nodeText(item));
+  return translated("{} is {}: {}", name, nodeText(node.type),
+                    joined(details, translatedIn("between clauses", "; ")));
 }
 
 std::string describeProbe(const Probe& probe) {
@@ -119,6 +122,20 @@ std::string verdictText(Verdict verdict) {
 
 std::string modeText(Mode mode) {
   return mode == Mode::live ? translatedIn("a mode", "live") : translatedIn("a mode", "step");
+}
+
+std::string nodeText(std::string_view stored) {
+  constexpr std::array forms{
+      translatable("node {}"),  translatable("of node {}"), translatable("points to node {}"),
+      translatable("{} slots"), translatable("primary"),    translatable("replica"),
+      translatable("sentinel"), translatable("down"),       translatable("no link")};
+  const std::size_t first = std::min(stored.find_first_of("0123456789"), stored.size());
+  const std::string_view number =
+      stored.substr(first, stored.find_first_not_of("0123456789,", first) - first);
+  for (const char* form : forms) {
+    if (fmt::format(fmt::runtime(form), number) == stored) return translated(form, number);
+  }
+  return printable(stored);
 }
 
 std::string timeText(Instant instant) {

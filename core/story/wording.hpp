@@ -33,6 +33,8 @@ std::string serverText(ServerId server);
 std::string statusText(Status status);
 std::string verdictText(Verdict verdict);
 std::string modeText(Mode mode);
+/// A node's name, role or detail, which events and traces hold in English.
+std::string nodeText(std::string_view stored);
 
 /// "251 ms", "12.345 ms"
 std::string timeText(Instant instant);

@@ -1,5 +1,6 @@
 #include "check_page/findings.hpp"
 
+#include "base/sentences.hpp"
 #include "common/verdict_panel.hpp"
 
 namespace locklab::ui {
@@ -48,7 +49,7 @@ void Findings::showCards(const Statuses& statuses) {
 }
 
 QString Findings::textFor(InvariantId id) const {
-  if (!result_) return qt(invariant(id).question);
+  if (!result_) return qt(translation(invariant(id).question));
   if (const Run* run = result_->counterexamples.at(indexOf(id)).get()) {
     return tr("Broken in %1 steps, confirmed on fresh servers. %2")
         .arg(run->moves.size())
@@ -69,7 +70,9 @@ QString headlineOf(const CheckResult& result) {
 }
 
 QString detailOf(const CheckResult& result) {
-  return qt(joined(result.notes, " ") + " " + result.bounds() + ". " + result.effort()).trimmed();
+  return qt(joinedSentences({joinedSentences(result.notes),
+                             translatedIn("a clause as a sentence", "{}.", result.bounds()),
+                             result.effort()}));
 }
 
 void openCounterexample(Workspace& workspace, const std::shared_ptr<const Run>& run) {

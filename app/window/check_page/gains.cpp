@@ -2,6 +2,7 @@
 
 #include <QCoreApplication>
 
+#include "base/sentences.hpp"
 #include "common/widgets.hpp"
 
 namespace locklab::ui {
@@ -19,14 +20,15 @@ QString failuresOnlyIn(const MatrixRow& broken, const MatrixRow& sound) {
     for (std::size_t column = 0; column < broken.cells.size(); ++column) {
       if (broken.cells[column].statuses.at(indexOf(rule.id)) == Status::violated &&
           sound.cells.at(column).statuses.at(indexOf(rule.id)) == Status::holds)
-        columns.push_back(lowered(matrixColumns(broken.failing)[column].title));
+        columns.push_back(lowered(translation(matrixColumns(broken.failing)[column].title)));
     }
-    if (!columns.empty()) failuresByColumns[columns].emplace_back(rule.failure);
+    if (!columns.empty()) failuresByColumns[columns].push_back(translation(rule.failure));
   }
   Names parts;
   for (const auto& [columns, failures] : failuresByColumns)
-    parts.push_back(joined(failures, ", ") + " (" + joined(columns, ", ") + ")");
-  return qt(joined(parts, "; "));
+    parts.push_back(translatedIn("failures, and what causes them", "{} ({})", joinedItems(failures),
+                                 joinedItems(columns)));
+  return qt(joined(parts, translatedIn("between clauses", "; ")));
 }
 
 }  // namespace
@@ -40,9 +42,8 @@ QString gainsOf(const MatrixRow& row, const MatrixRow& base) {
   if (const QString added = failuresOnlyIn(row, base); !added.isEmpty())
     lines << Gains::tr("Adds: %1").arg(added);
   if (!lines.isEmpty() && row.workers != base.workers)
-    lines << Gains::tr("Checked with %1, not %2")
-                 .arg(qt(counted(row.workers, "worker")))
-                 .arg(base.workers);
+    lines << qt(translatedPlural("Checked with {} worker, not {}",
+                                 "Checked with {} workers, not {}", row.workers, base.workers));
   return lines.isEmpty() ? Gains::tr("No difference was found here") : lines.join('\n');
 }
 

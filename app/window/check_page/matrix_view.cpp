@@ -1,5 +1,6 @@
 #include "check_page/matrix_view.hpp"
 
+#include "base/language.hpp"
 #include "check_page/findings.hpp"
 #include "check_page/gains.hpp"
 #include "common/verdict_panel.hpp"
@@ -88,14 +89,16 @@ void MatrixView::start() {
     computeMatrix(program, settings, locks, std::array{failing},
                   {.bytesInUse = residentBytes(), .stop = job.stop}, [&](MatrixRow computed) {
                     job.post([this, row = std::move(computed)] { addRow(row); });
-                    if (job.stop.stop_requested()) throw LabError("it was cancelled");
+                    if (job.stop.stop_requested()) throw LabError(translated("it was cancelled"));
                   });
     return [this, workers = settings.workers] {
       controls_->setRunning(false);
       banner_->say(Tone::plain, tr("What breaks each lock"),
-                   tr("Each cell is a search of every schedule of %1. Click a broken one to step "
-                      "through its failure.")
-                       .arg(qt(counted(workers, "worker"))));
+                   qt(translatedPlural("Each cell is a search of every schedule of {} worker. "
+                                       "Click a broken one to step through its failure.",
+                                       "Each cell is a search of every schedule of {} workers. "
+                                       "Click a broken one to step through its failure.",
+                                       workers)));
     };
   });
 }
@@ -116,7 +119,7 @@ void MatrixView::resetGrid() {
     grid_->setColumnStretch(column, stretch);
   };
   for (const MatrixColumn& adversity : matrixColumns(failing_))
-    addHeading(qt(adversity.title), qt(adversity.meaning), 3);
+    addHeading(qt(translation(adversity.title)), qt(translation(adversity.meaning)), 3);
   addHeading(tr("Acquired"), tr("Workers that get the lock when all arrive together"), 1);
   if (!allLocks_->isChecked()) {
     addHeading(failing_ == Failing::workers ? tr("Compared with the row above")
@@ -137,7 +140,7 @@ void MatrixView::addRow(const MatrixRow& row) {
           ? makeLabel("", name)
           : makeLabel("strong", QString("%1  %2").arg(version - course.begin() + 1).arg(name));
   if (version == course.end()) heading->setText(qt(row.heading(bounds_.settings.workers)));
-  heading->setToolTip(plainTip(qt(row.lock->summary)));
+  heading->setToolTip(plainTip(qt(translation(row.lock->summary))));
   heading->setContentsMargins(0, 0, gap, 0);
   rows_.push_back(row);
   const auto line = static_cast<int>(rows_.size());

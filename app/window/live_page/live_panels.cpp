@@ -35,9 +35,10 @@ void LivePanels::present(bool withServers) {
   Picture picture = workload.draw(run_->settings, run_->scene.factCounts);
   const bool hasTiles = !picture.caption.empty() && !picture.withPlot;
   overTime_->present(
-      {.caption = picture.withPlot
-                      ? picture.caption
-                      : tr("%1 over time").arg(qt(workload.family.gauge.title)).toStdString(),
+      {.caption =
+           picture.withPlot
+               ? picture.caption
+               : tr("%1 over time").arg(qt(translation(workload.family.gauge.title))).toStdString(),
        .withPlot = true});
   waits_->update();
   workers_->refresh(run_->settings.workers);

@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "base/sentences.hpp"
 #include "live/live_run.hpp"
 #include "live/live_servers.hpp"
 #include "step_page/commentary.hpp"
@@ -299,7 +300,7 @@ void LiveView::presentResult() {
   workspace_->noteAnswered();
   const Commentary verdict = Commentary::verdictOn(
       *run_, concludes ? workspace_->curedBy(scenario, *run_) : InvariantSet());
-  banner_->say(verdict.tone, verdict.headline, qt(joined(sentences, " ")),
+  banner_->say(verdict.tone, verdict.headline, qt(joinedSentences(sentences)),
                tr("%1 commands in %2")
                    .arg(qt(grouped(run_->scene.totals.commands)),
                         qt(timeText(wholeMillis(run_->scene.now)))),
@@ -358,9 +359,9 @@ TableCell LiveView::violationCell(int row, int column) const {
   if (column == 1)
     return {tr("%1 ms").arg(fractionalMillis(event.at), 0, 'f', 1),
             workspace_->look.colors().faint};
-  return {
-      QString("✗ %1 %2").arg(qt(nameOf(event.worker)), qt(invariant(violation.invariant).failure)),
-      workspace_->look.colors().bad};
+  return {QString("✗ %1 %2").arg(qt(nameOf(event.worker)),
+                                 qt(translation(invariant(violation.invariant).failure))),
+          workspace_->look.colors().bad};
 }
 
 std::shared_ptr<const Run> LiveView::finishedRun() const {

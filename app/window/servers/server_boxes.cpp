@@ -16,7 +16,7 @@ struct Boxes {
 ServerBox boxOf(ServerId server, const Scene& scene, bool withClocks) {
   const Conditions& conditions = scene.conditions;
   const Conditions::OfServer& state = conditions[server];
-  ServerBox box{.name = server == ServerId::replica ? Boxes::tr("replica") : qt(nameOf(server)),
+  ServerBox box{.name = server == ServerId::replica ? Boxes::tr("replica") : qt(serverText(server)),
                 .down = state.down};
   box.isReplica = server == ServerId::replica;
   box.target = box.isReplica ? ServerId::lock : server;
@@ -48,8 +48,8 @@ ServerBox boxOf(ServerId server, const Scene& scene, bool withClocks) {
 }
 
 ServerBox boxOf(const KeyState& node, const Scene& scene) {
-  ServerBox box{.name = qt(printable(node.name)),
-                .role = qt(printable(node.type)),
+  ServerBox box{.name = qt(nodeText(node.name)),
+                .role = qt(nodeText(node.type)),
                 .down = node.type == "down"};
   for (const std::string& item : node.items) {
     const auto primary = std::ranges::find_if(
@@ -57,7 +57,7 @@ ServerBox boxOf(const KeyState& node, const Scene& scene) {
     if (primary != scene.nodes.end())
       box.follows = static_cast<int>(std::distance(scene.nodes.begin(), primary));
     box.linkCut = box.linkCut || item == "no link";
-    box.lines.push_back({qt(printable(item)), WorkerId::nobody, item == "no link"});
+    box.lines.push_back({qt(nodeText(item)), WorkerId::nobody, item == "no link"});
   }
   return box;
 }

@@ -13,7 +13,7 @@ class Engine::WorkerEnvironment : public Environment {
       : engine_(&engine), servers_(engine.servers_), worker_(worker), how_(how) {}
 
   Delivery send(const Exchange& exchange) override {
-    if (how_ == MoveKind::holdUp) return holdUp(exchange);
+    if (how_ == MoveKind::holdUp && holdsLocks(exchange.server)) return holdUp(exchange);
     return deliveryOf(exchange, servers_->send(worker_, exchange));
   }
   Delivery pop(const Exchange& exchange) override {

@@ -24,7 +24,8 @@ enum class Carries : std::uint8_t {
   loss,
   probe,
   node,
-  move
+  move,
+  text
 };
 
 struct KindSpelling {
@@ -35,7 +36,7 @@ struct KindSpelling {
 };
 
 using Kind = EventKind;
-constexpr std::array<KindSpelling, 40> kindSpellings{{
+constexpr std::array<KindSpelling, 41> kindSpellings{{
     {Kind::arrived, "arrived"},
     {Kind::began, "began", Carries::lock},
     {Kind::poised, "poised"},
@@ -58,6 +59,7 @@ constexpr std::array<KindSpelling, 40> kindSpellings{{
     {Kind::blocked, "blocked", Carries::lengthOrNothing},
     {Kind::unblocked, "unblocked", Carries::exchangeOrNothing},
     {Kind::received, "received", Carries::exchangeOrNothing},
+    {Kind::logged, "logged", Carries::text},
     {Kind::signalled, "signalled", Carries::exchange},
     {Kind::ranLate, "ran-late", Carries::exchange},
     {Kind::stalled, "stalled", Carries::length},
@@ -173,6 +175,7 @@ struct PayloadWriter {
     json["key"] = lock.text;
     if (lock.permits > 1) json["permits"] = lock.permits;
   }
+  void operator()(const LogLine& line) const { json["text"] = line.text; }
   void operator()(Host host) const { json["host"] = host.number; }
   void operator()(const Note& note) const {
     json["fact"] = note.fact->name;
@@ -260,6 +263,8 @@ Payload payloadFromJson(Carries carries, const Json& json) {
     case Carries::lock:
       return LockName{json.value("key", ""),
                       std::max(1, static_cast<int>(boundedNumber(json, "permits", INT32_MAX)))};
+    case Carries::text:
+      return LogLine{json.at("text")};
     case Carries::host:
       return Host{static_cast<int>(boundedNumber(json, "host", indexOf(WorkerId::last)))};
     case Carries::note:
@@ -328,7 +333,7 @@ Event eventFromJson(const Json& json) {
       "kind",       "at_ns",          "step", "worker",   "phase",   "task",    "ms",      "host",
       "amount",     "fact",           "id",   "move",     "server",  "command", "label",   "reply",
       "reply_lost", "one_of_several", "key",  "type",     "value",   "ttl_ms",  "members", "owner",
-      "how",        "unless_it_wins", "when", "admitted", "pending", "permits", "waiter"};
+      "how",        "unless_it_wins", "when", "admitted", "pending", "permits", "waiter",  "text"};
   for (const auto& [key, value] : json.items()) {
     if (std::ranges::find(keys, key) == keys.end())
       throw InputError(unknownName("key", key, {keys.begin(), keys.end()}));

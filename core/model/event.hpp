@@ -73,6 +73,7 @@ enum class EventKind : std::uint8_t {
   blocked,    ///< Millis, if there is a limit: a task waits for a message, or in a blocking pop.
   unblocked,  ///< Its wait is over. Exchange, if it is about to get what a blocking pop has taken.
   received,   ///< Exchange: the outcome of its wait. None if no message came in time.
+  logged,     ///< LogLine: a program has printed something.
   // What is done to a worker.
   signalled,  ///< Exchange: a message, or the answer to its blocking pop, is on its way to it.
   ranLate,    ///< Exchange: a request of its that was held up has reached the server.
@@ -99,6 +100,10 @@ enum class EventKind : std::uint8_t {
 struct LockName {
   std::string text;
   int permits = 1;  ///< Where a worker enters: how many may be inside at once.
+};
+
+struct LogLine {
+  std::string text;
 };
 
 /// Whose mutex it is, from 0.
@@ -161,7 +166,7 @@ struct Node {
 };
 
 using Payload = std::variant<std::monostate, std::shared_ptr<const Exchange>, Millis, LockName,
-                             Host, Note, KeyChange, HoldLoss, Probe, Node, Move>;
+                             Host, Note, KeyChange, HoldLoss, Probe, Node, Move, LogLine>;
 
 /// The one record that every mode yields and everything else reads.
 struct Event {

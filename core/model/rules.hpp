@@ -40,7 +40,7 @@ bool onlyBackgroundRemains(Statuses&& workers) {
   };
   return std::ranges::any_of(workers, lingers) &&
          std::ranges::all_of(workers, [&](const WorkerStatus& worker) {
-           return lingers(worker) || worker.ended() || worker.isAbsent();
+           return lingers(worker) || worker.ended() || worker.isAbsent() || worker.waitsForEver();
          });
 }
 

@@ -45,6 +45,7 @@ void WorkerStatus::apply(const Event& event) {
   if (!activity) return;
   tasks.resize(std::max(tasks.size(), indexOf(event.task) + 1), {Activity::finished, Phase::renew});
   TaskStatus& task = tasks[indexOf(event.task)] = {*activity, event.phase};
+  task.endless = event.kind == EventKind::blocked && event.find<Millis>() == nullptr;
   task.receives = event.kind == EventKind::unblocked;
   if ((event.kind == EventKind::poised || task.receives) && event.exchange() != nullptr)
     task.sendsTo = event.exchange()->server;

@@ -22,7 +22,10 @@ struct TaskStatus {
   Phase phase = Phase::acquire;
   std::optional<ServerId> sendsTo;  ///< Where it is ready, and its request is a command.
   bool receives = false;  ///< It is ready, and its next step takes the outcome of its wait.
+  bool endless = false;   ///< It is blocked, with no time limit.
 
+  /// For a timer, a signal, or whichever comes first.
+  bool waits() const { return activity == Activity::sleeping || activity == Activity::blocked; }
   auto operator<=>(const TaskStatus&) const = default;
 };
 
@@ -42,6 +45,8 @@ struct WorkerStatus {
     return !stalled && main().activity == Activity::blocked && main().phase == Phase::acquire &&
            frontTask() == TaskId::main;
   }
+  /// Nothing but a signal can make it do anything.
+  bool waitsForEver() const { return !stalled && std::ranges::all_of(tasks, &TaskStatus::endless); }
   bool ended() const {
     return main().activity == Activity::finished || main().activity == Activity::crashed;
   }

@@ -17,7 +17,7 @@ class Engine::WorkerEnvironment : public Environment {
     return deliveryOf(exchange, servers_->send(worker_, exchange));
   }
   Delivery pop(const Exchange& exchange) override {
-    engine_->signals();
+    engine_->inTransit();
     if (how_ == MoveKind::holdUp || !servers_->conditions().reaches(worker_, exchange.server) ||
         servers_->queuesFor(worker_, exchange.server))
       return send(exchange);
@@ -27,7 +27,7 @@ class Engine::WorkerEnvironment : public Environment {
     return delivery;
   }
   Delivery subscribe(const Exchange& exchange) override {
-    engine_->signals();
+    engine_->inTransit();
     return send(exchange);
   }
   void record(Event event) override {
@@ -53,7 +53,7 @@ class Engine::WorkerEnvironment : public Environment {
 
   /// What means nothing without its connection is lost with that.
   Delivery holdUp(const Exchange& exchange) {
-    engine_->signals();
+    engine_->inTransit();
     const bool arrives =
         standsAlone(exchange.command) && !servers_->queuesFor(worker_, exchange.server);
     hangUp(exchange);
@@ -211,7 +211,7 @@ void Engine::recordOfWorker(Event event) {
   const bool ends = event.kind == EventKind::finished || event.kind == EventKind::crashed;
   if (event.kind == EventKind::released) toProbe_.push_back(event.as<LockName>().text);
   const TaskId task = event.task;
-  if (event.kind == EventKind::blocked) signals();
+  if (event.kind == EventKind::blocked) inTransit();
   const bool onlyPolls = event.kind == EventKind::blocked && event.find<Millis>() != nullptr &&
                          event.as<Millis>() == Millis{};
   state_->record(std::move(event));

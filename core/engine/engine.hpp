@@ -47,7 +47,7 @@ class LabState {
   virtual Process& process(WorkerId worker) = 0;
   virtual const WorkerStatus& status(WorkerId worker) const = 0;
   virtual const JudgeState& judgeState() const = 0;
-  virtual const Signals* signals() const { return nullptr; }
+  virtual const Signals* inTransit() const { return nullptr; }
   /// Judges it, and enters it in the judge's state and in its worker's status.
   virtual void record(Event event) = 0;
 
@@ -97,7 +97,7 @@ class Engine {
   void arrive(WorkerId worker);
   void resume(WorkerId worker, TaskId task, Input input);
   // signalling.cpp
-  const Signals& signals() const;
+  const Signals& inTransit() const;
   void timeOut(WorkerId worker, TaskId task);
   void takeSignal(WorkerId worker, TaskId task, bool losesReply, Environment& environment);
   void deliverHeldUp(WorkerId worker);

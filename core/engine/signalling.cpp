@@ -27,15 +27,15 @@ Names keysWritten(const ServerEdits& edits, ServerId server) {
 
 }  // namespace
 
-const Signals& Engine::signals() const {
-  if (state_->signals() == nullptr)
+const Signals& Engine::inTransit() const {
+  if (state_->inTransit() == nullptr)
     throw LabError("this mode does not follow subscriptions, blocking pops or late requests");
-  return *state_->signals();
+  return *state_->inTransit();
 }
 
 void Engine::recordCommand(const Event& command, Servers::Sent sent) {
   const ServerId server = command.exchange()->server;
-  const bool anyoneBlocked = state_->signals() != nullptr && !signals().pops.empty();
+  const bool anyoneBlocked = state_->inTransit() != nullptr && !inTransit().pops.empty();
   Names filled = anyoneBlocked ? keysWritten(sent.edits, server) : Names{};
   recordCause(command, std::move(sent.edits));
   for (Message& message : servers_->takeMessages(server)) {
@@ -62,7 +62,7 @@ Servers::Sent Engine::popAside(const Exchange& pop) {
 void Engine::servePops(ServerId server, Names filled) {
   for (std::size_t next = 0; next < filled.size(); ++next) {
     const std::string key = filled[next];
-    for (const Item& pop : std::vector(signals().pops)) {
+    for (const Item& pop : std::vector(inTransit().pops)) {
       if (pop.exchange.server != server ||
           std::ranges::count(pop.exchange.command.words(), key) == 0)
         continue;
@@ -84,8 +84,8 @@ void Engine::answerPop(const Item& pop, Reply reply, ServerEdits edits) {
 }
 
 void Engine::dropPopsAfter(const Move& fault) {
-  if (state_->signals() == nullptr) return;
-  for (const Item& pop : std::vector(signals().pops)) {
+  if (state_->inTransit() == nullptr) return;
+  for (const Item& pop : std::vector(inTransit().pops)) {
     if (pop.exchange.server == fault.server &&
         (traitsOf(fault.kind).killsServer ||
          (fault.kind == MoveKind::cut && fault.worker == pop.worker)))
@@ -95,7 +95,7 @@ void Engine::dropPopsAfter(const Move& fault) {
 
 void Engine::timeOut(WorkerId worker, TaskId task) {
   const Process& process = state_->process(worker);
-  if (const Item* pop = signals().popOf(worker, task))
+  if (const Item* pop = inTransit().popOf(worker, task))
     answerPop(Item(*pop), process.request(task)->clientGivesUpFirst() ? Reply::silence() : Reply{});
   state_->record(process.eventIn(task, EventKind::unblocked));
 }
@@ -107,12 +107,12 @@ void Engine::unblock(WorkerId worker) {
     const Request* request = process.request(taskAt(task));
     return request != nullptr && request->kind == Request::Kind::receive;
   };
-  auto unclaimed = static_cast<std::int64_t>(signals().messagesFor(worker));
+  auto unclaimed = static_cast<std::int64_t>(inTransit().messagesFor(worker));
   for (std::size_t task = 0; task < tasks.size(); ++task)
     unclaimed -= tasks[task].receives && awaitsMessage(task) ? 1 : 0;
   for (std::size_t task = 0; task < tasks.size(); ++task) {
     if (tasks[task].activity != Activity::blocked) continue;
-    const Item* answer = signals().answerFor(worker, taskAt(task));
+    const Item* answer = inTransit().answerFor(worker, taskAt(task));
     if (awaitsMessage(task) ? unclaimed-- <= 0 : answer == nullptr) continue;
     const bool hasTaken = answer != nullptr && answer->exchange.reply.ok();
     state_->record(process.eventIn(
@@ -124,8 +124,8 @@ void Engine::unblock(WorkerId worker) {
 void Engine::takeSignal(WorkerId worker, TaskId task, bool losesReply, Environment& environment) {
   Process& process = state_->process(worker);
   const Item* item = process.request(task)->kind == Request::Kind::receive
-                         ? signals().nextMessageFor(worker)
-                         : signals().answerFor(worker, task);
+                         ? inTransit().nextMessageFor(worker)
+                         : inTransit().answerFor(worker, task);
   const auto signal = item != nullptr ? std::make_shared<Exchange>(item->exchange) : nullptr;
   if (signal && losesReply) {
     signal->replyLost = true;
@@ -135,7 +135,7 @@ void Engine::takeSignal(WorkerId worker, TaskId task, bool losesReply, Environme
 }
 
 void Engine::deliverHeldUp(WorkerId worker) {
-  const Item* oldest = signals().oldestHeldUpOf(worker);
+  const Item* oldest = inTransit().oldestHeldUpOf(worker);
   ensure(oldest != nullptr, "a request that is delivered has been held up");
   const Item late = *oldest;
   Servers::Sent sent = servers_->send(aside, late.exchange);

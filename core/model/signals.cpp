@@ -33,37 +33,38 @@ void append(std::vector<Item>& items, const Event& event) {
   items.insert(std::ranges::upper_bound(items, event.worker, {}, &Item::worker), itemOf(event));
 }
 
-void applyCommand(Signals& signals, const Event& event) {
+void applyCommand(Signals& inTransit, const Event& event) {
   const Exchange& sent = *event.exchange();
-  if (sent.pending == Exchange::Pending::blocked) signals.pops.push_back(itemOf(event));
-  if (sent.pending == Exchange::Pending::heldUp) append(signals.heldUp, event);
-  if (signals.inbound.empty() || !unsubscribes(sent.command)) return;
+  if (sent.pending == Exchange::Pending::blocked) inTransit.pops.push_back(itemOf(event));
+  if (sent.pending == Exchange::Pending::heldUp) append(inTransit.heldUp, event);
+  if (inTransit.inbound.empty() || !unsubscribes(sent.command)) return;
   // They come before the confirmation, and a client that waits for that has no more use for them.
-  std::erase_if(signals.inbound, [&](const Item& item) {
+  std::erase_if(inTransit.inbound, [&](const Item& item) {
     return item.worker == event.worker && item.exchange.server == sent.server &&
            item.exchange.command == subscriptionEndedBy(sent.command);
   });
 }
 
-void followReleases(Signals& signals, const Event& event) {
+void followReleases(Signals& inTransit, const Event& event) {
   const Exchange* sent = event.exchange();
   if (event.kind == EventKind::crashed || event.kind == EventKind::fault ||
       (sent != nullptr && sent->replyLost) ||
       (event.kind == EventKind::command && sent->reply.kind == Reply::Kind::silence))
-    signals.followsReleases = false;
+    inTransit.followsReleases = false;
   const bool ofLock = event.isAboutKey() && holdsLocks(event.keyServer());
   const auto* probe = event.find<Probe>();
-  if (!signals.followsReleases || (ofLock && event.kind == EventKind::keyExpired) ||
+  if (!inTransit.followsReleases || (ofLock && event.kind == EventKind::keyExpired) ||
       (probe != nullptr && probe->when == Probe::When::whileWaiting)) {
-    signals.releasing.clear();
-    signals.released.clear();
+    inTransit.releasing.clear();
+    inTransit.released.clear();
   } else if (ofLock && event.phase == Phase::release) {
-    if (std::ranges::count(signals.releasing, event.worker) == 0)
-      signals.releasing.push_back(event.worker);
-  } else if (event.kind == EventKind::released && std::erase(signals.releasing, event.worker) > 0) {
-    signals.released.insert(event.as<LockName>().text);
+    if (std::ranges::count(inTransit.releasing, event.worker) == 0)
+      inTransit.releasing.push_back(event.worker);
+  } else if (event.kind == EventKind::released &&
+             std::erase(inTransit.releasing, event.worker) > 0) {
+    inTransit.released.insert(event.as<LockName>().text);
   } else if (event.kind == EventKind::entered && event.as<LockName>().permits == 1) {
-    signals.released.erase(event.as<LockName>().text);
+    inTransit.released.erase(event.as<LockName>().text);
   }
 }
 

@@ -102,8 +102,10 @@ LockKeys LockWatch::keysOf(std::string lockName, const KeySource& source) const 
   LockKeys state{.workerClock = source.clock()};
   for (int number = 1; number <= source.conditions().layout.lockServers; ++number) {
     const ServerId server = lockServer(number);
-    state.servers.push_back(
-        {server, source.keysOn(server, start, belongs), source.clockOf(server)});
+    // Every built-in lock's keys begin with its name, which is index enough.
+    Keyspace keys =
+        index_ && start.empty() ? index_(server, lockName) : source.keysOn(server, start, belongs);
+    state.servers.push_back({server, std::move(keys), source.clockOf(server)});
   }
   state.lockName = std::move(lockName);
   return state;

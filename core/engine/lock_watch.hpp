@@ -16,6 +16,11 @@ class LockWatch {
   /// For a lock file, an undisturbed acquire shows which of its keys are the lock. Throws LabError.
   LockWatch(const Settings& settings, LockProbe& probe, std::string keyPrefix = {});
 
+  /// The keys on a server that may be a lock's and name that lock's id, or no id.
+  using KeysOfLock = std::function<Keyspace(ServerId, std::string_view lockName)>;
+  /// A source that has an index saves going through all of its keys for each lock.
+  void lookUpKeysWith(KeysOfLock index) { index_ = std::move(index); }
+
   /// `source` is as it is after `cause`, and `judgeState` as it was before.
   std::vector<Event> eventsOf(const Event& cause, ServerEdits edits, const KeySource& source,
                               const JudgeState& judgeState);
@@ -43,6 +48,7 @@ class LockWatch {
   const Settings* settings_;
   LockProbe* probe_;
   std::string keyPrefix_;
+  KeysOfLock index_;
   bool judgesLeftovers_;
   bool canBeAcquired_;
   /// Those that an acquire writes and that keep nobody out, such as a fence's counter.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "redis/abridged_keys.hpp"
+
 namespace locklab {
 namespace {
 
@@ -14,12 +16,19 @@ local readers = {
   list = function(key) return redis.call('LRANGE', key, 0, -1) end,
   zset = function(key) return redis.call('ZRANGE', key, 0, -1, 'WITHSCORES') end,
   set = function(key) return redis.call('SMEMBERS', key) end}
+local counters = {hash = 'HLEN', list = 'LLEN', zset = 'ZCARD', set = 'SCARD'}
+local most = tonumber(table.remove(ARGV, 1))
+local function read(kind, key)
+  local count = most and counters[kind] and redis.call(counters[kind], key)
+  if count and count > most then return {count .. ' members'} end
+  return readers[kind](key)
+end
 if #ARGV == 0 and redis.call('DBSIZE') > 200000 then return redis.error_reply('more than 200,000 keys') end
 local keys = {}
 for _, key in ipairs(#ARGV > 0 and ARGV or redis.call('SCAN', 0, 'COUNT', 2000000)[2]) do
   local kind = redis.call('TYPE', key).ok
   if readers[kind] then
-    keys[#keys + 1] = {key, kind, redis.call('PTTL', key), readers[kind](key)}
+    keys[#keys + 1] = {key, kind, redis.call('PTTL', key), read(kind, key)}
   end
 end
 return keys)";
@@ -30,6 +39,14 @@ bool hasPairs(const KeyState& key) {
 
 bool isCollection(const KeyState& key) {
   return hasPairs(key) || key.type == "list" || key.type == "set";
+}
+
+/// With no names, of every key.
+Command queryFor(const Names& names, std::optional<int> mostMembers = {}) {
+  Names words{"EVAL", std::string(keyspaceScript), "0",
+              mostMembers ? std::to_string(*mostMembers) : "all"};
+  words.insert(words.end(), names.begin(), names.end());
+  return Command::fromWords(words);
 }
 
 }  // namespace
@@ -92,7 +109,7 @@ std::size_t bytesOf(const Keyspace& keys) {
 }
 
 Command keyspaceQuery() {
-  return Command("EVAL", keyspaceScript, 0);
+  return queryFor({});
 }
 
 Keyspace readKeyspace(Connection& admin) {
@@ -101,9 +118,12 @@ Keyspace readKeyspace(Connection& admin) {
 
 Keyspace readKeys(Connection& admin, const Names& names) {
   if (names.empty()) return {};
-  Names words{"EVAL", std::string(keyspaceScript), "0"};
-  words.insert(words.end(), names.begin(), names.end());
-  return keyspaceFrom(admin.require(Command::fromWords(words)));
+  return keyspaceFrom(admin.require(queryFor(names)));
+}
+
+Keyspace readAbridgedKeys(Connection& admin, const std::optional<Names>& names) {
+  if (names && names->empty()) return {};
+  return keyspaceFrom(admin.require(queryFor(names.value_or(Names{}), mostMembersShown)));
 }
 
 Keyspace keyspaceFrom(Reply reply) {

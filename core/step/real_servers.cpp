@@ -1,9 +1,13 @@
 #include "step/real_servers.hpp"
 
+#include "code/workload.hpp"
+#include "redis/abridged_keys.hpp"
+
 namespace locklab {
 
 void RealServers::reset(const Settings& settings) {
   lab_->reset(settings);
+  settings_ = settings;
   known_ = {};
 }
 
@@ -24,6 +28,29 @@ Keyspace RealServers::keysOn(ServerId server, std::string_view start,
   return found;
 }
 
+Keyspace RealServers::keysOfLock(ServerId server, std::string_view lockName) const {
+  const Known& known = known_.at(indexOf(server));
+  Keyspace found;
+  for (const std::string_view lock : {lockName, std::string_view{}}) {
+    const auto names = known.namesByLock.find(lock);
+    if (names == known.namesByLock.end()) continue;
+    for (const std::string& name : names->second) found.push_back(asOfNow(known.keys.at(name)));
+  }
+  std::ranges::sort(found, {}, &KeyState::name);
+  return found;
+}
+
+bool RealServers::Known::isCheapToRead() const {
+  constexpr std::size_t fewKeys = 8;
+  constexpr std::size_t fewBytes = 4096;
+  if (keys.size() > fewKeys) return false;
+  std::size_t bytes = 0;
+  for (const auto& [name, key] : keys) {
+    for (const std::string& item : key.state.items) bytes += sizeof(std::string) + item.size();
+  }
+  return bytes <= fewBytes;
+}
+
 Servers::Sent RealServers::send(WorkerId worker, const Exchange& exchange) {
   Sent sent{lab_->ask(worker, exchange)};
   readAfterCommand(exchange.server, sent.edits);
@@ -33,10 +60,9 @@ Servers::Sent RealServers::send(WorkerId worker, const Exchange& exchange) {
 }
 
 void RealServers::readAfterCommand(ServerId server, ServerEdits& edits) {
-  constexpr std::size_t few = 8;
   Known& known = known_.at(indexOf(server));
   read(server, known.notices ? std::optional(known.notices->take()) : std::nullopt, edits);
-  if (!known.notices && known.keys.size() > few && !conditions()[server].down)
+  if (!known.notices && !known.isCheapToRead() && !conditions()[server].down)
     known.notices = std::make_unique<KeyNotices>(lab_->server(server).adminEndpoint());
 }
 
@@ -76,14 +102,18 @@ ServerEdits RealServers::readAll() {
   return edits;
 }
 
+Keyspace RealServers::fetch(ServerId server, const std::optional<Names>& names) {
+  Connection& admin = lab_->server(server).admin();
+  // The store's keys are only shown. Verdicts depend on every member of the others.
+  if (server == ServerId::store) return readAbridgedKeys(admin, names);
+  return names ? readKeys(admin, *names) : readKeyspace(admin);
+}
+
 void RealServers::read(ServerId server, const std::optional<Names>& names, ServerEdits& edits) {
   // What a stopped server has lost shows when it starts, but a dead primary never starts as it was.
   const bool down = conditions()[server].down;
   if (down && server != ServerId::replica) return;
-  Keyspace found;
-  if (!down)
-    found = names ? readKeys(lab_->server(server).admin(), *names)
-                  : readKeyspace(lab_->server(server).admin());
+  const Keyspace found = down ? Keyspace{} : fetch(server, names);
   if (server != ServerId::store) lab_->settle();
   Names asked = names.value_or(Names{});
   if (!names) {
@@ -113,6 +143,14 @@ void RealServers::update(ServerId server, const std::string& name, const KeyStat
   if (found != nullptr)
     known.keys[name] = {*found, found->ttl ? clock() + *found->ttl : Millis::max()};
   if (found != nullptr && found->ttl) known.deadlines.emplace(clock() + *found->ttl, name);
+  if (holdsLocks(server) && mayBeLockKey(settings_, name, {})) {
+    std::set<std::string>& ofLock = known.namesByLock[std::string(lockOfIdIn(settings_, name))];
+    if (found != nullptr) {
+      ofLock.insert(name);
+    } else {
+      ofLock.erase(name);
+    }
+  }
   edits.push_back(std::move(change));
 }
 

@@ -17,6 +17,8 @@ class RealServers : public Servers {
 
   const Conditions& conditions() const override { return lab_->conditions(); }
   Keyspace keysOn(ServerId server, std::string_view start, const NameFilter& wanted) const override;
+  /// See LockWatch::KeysOfLock.
+  Keyspace keysOfLock(ServerId server, std::string_view lockName) const;
   Millis clock() const override { return lab_->now(); }
 
   Sent send(WorkerId worker, const Exchange& exchange) override;
@@ -37,17 +39,23 @@ class RealServers : public Servers {
     };
     std::map<std::string, Key, std::less<>> keys;
     std::set<std::pair<Millis, std::string>> deadlines;
-    /// Once it has many keys, its notices say which of them to read.
+    /// Of the keys that may be a lock's; under "" are those that name no id.
+    std::map<std::string, std::set<std::string>, std::less<>> namesByLock;
+    /// Once it holds much, its notices say which of them to read.
     std::unique_ptr<KeyNotices> notices;
+
+    bool isCheapToRead() const;
   };
 
   KeyState asOfNow(const Known::Key& key) const;
   /// With no names, every key.
+  Keyspace fetch(ServerId server, const std::optional<Names>& names);
   void read(ServerId server, const std::optional<Names>& names, ServerEdits& edits);
   void readAfterCommand(ServerId server, ServerEdits& edits);
   void update(ServerId server, const std::string& name, const KeyState* found, ServerEdits& edits);
 
   Lab* lab_;
+  Settings settings_;
   std::array<Known, serverCount> known_;
 };
 

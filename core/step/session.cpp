@@ -16,6 +16,7 @@ Session::Session(Lab& lab, const Settings& settings)
       watch_(settings_, probe_),
       engine_(settings_, *this, servers_, watch_),
       run_(settings, Mode::step) {
+  watch_.lookUpKeysWith(std::bind_front(&RealServers::keysOfLock, &servers_));
   begin();
 }
 

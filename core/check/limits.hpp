@@ -5,6 +5,7 @@
 
 #include "base/files.hpp"
 #include "base/time.hpp"
+#include "judge/run.hpp"
 
 namespace locklab {
 
@@ -24,6 +25,8 @@ struct CheckControl {
   std::stop_token stop;
   /// Called a few times a second, on the checking thread.
   std::function<void(const CheckProgress&)> onProgress;
+  /// Called with each counterexample once it is confirmed, on the checking thread.
+  std::function<void(InvariantId, const Run&)> onCounterexample;
 };
 
 std::size_t residentBytes();

@@ -32,6 +32,7 @@ class Searches {
   Searches(SearchLab& lab, const SearchTask& task, SearchResult& result)
       : lab_(&lab),
         result_(&result),
+        onWay_(task.onWay),
         open_(task.wanted),
         exactModel_(lab, task.settings, task.budget, withRealRetries(task.reductions), task.scope),
         start_(afterPrefix(exactModel_, task.prefix)),
@@ -79,6 +80,7 @@ class Searches {
       if (!broken[invariant]) continue;
       auto& way = result_->ways.at(invariant) =
           inStoryOrder(exactModel_, start_, search.wayTo(invariant), invariant);
+      if (way && onWay_) onWay_(invariant, *way);
       if (way || &search == &exact_) open_.reset(invariant);
       if (!way && &search == &exact_)
         result_->failure = "it found no times for a schedule with several clock jumps";
@@ -95,6 +97,7 @@ class Searches {
 
   SearchLab* lab_;
   SearchResult* result_;
+  decltype(SearchTask::onWay) onWay_;
   InvariantSet open_;
   Model exactModel_;
   State start_;

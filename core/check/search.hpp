@@ -11,6 +11,8 @@ struct SearchTask {
   std::vector<Move> prefix;  ///< Moves already made in Step; every advance has its duration.
   InvariantSet wanted = InvariantSet().set();  ///< It stops once these are all broken.
   SearchScope scope;
+  /// Called with each invariant's way as soon as it is found.
+  std::function<void(std::size_t invariant, const std::vector<Move>&)> onWay;
 };
 
 struct SearchResult {

@@ -79,6 +79,15 @@ std::string whyWaiting(WorkerId worker, const Scene& scene) {
   return translated("next: {} on {}", printable(next->name()), serverText(next->server));
 }
 
+/// "ttl 400 ms". Its name in files reads as English, so other languages get its title.
+std::string parameterInBrief(const Parameter& parameter, int value) {
+  if (const std::string title = translation(parameter.title); title != parameter.title)
+    return fmt::format("{} {}", title, grouped(value));
+  const std::string_view name = parameter.name;
+  if (!name.ends_with("-ms")) return fmt::format("{} {}", name, grouped(value));
+  return fmt::format("{} {} ms", name.substr(0, name.size() - 3), grouped(value));
+}
+
 StateWords endState(const WorkerView& view) {
   const Totals& totals = view.totals;
   if (view.activity() == Activity::crashed)
@@ -290,13 +299,8 @@ Names settingsInBrief(const Settings& settings) {
   add(settings.rounds > 1, translatedPlural("{} round", "{} rounds", settings.rounds));
   add(incrementsOf(settings) > 1,
       translatedPlural("{} increment", "{} increments", settings.increments));
-  for (const Parameter* parameter : workload.parameters()) {
-    const std::string_view name = parameter->name;
-    parts.push_back(name.ends_with("-ms")
-                        ? fmt::format("{} {} ms", name.substr(0, name.size() - 3),
-                                      grouped(settings[*parameter]))
-                        : fmt::format("{} {}", name, grouped(settings[*parameter])));
-  }
+  for (const Parameter* parameter : workload.parameters())
+    parts.push_back(parameterInBrief(*parameter, settings[*parameter]));
   add(locks, translated("lease {} ms", grouped(settings.lease.count())));
   add(true, translated("work {} ms", grouped(settings.work.count())));
   add(locks && !workload.family.triesOnce,

@@ -75,8 +75,11 @@ std::string whyWaiting(WorkerId worker, const Scene& scene) {
   }
   const auto& next = view.front().next;
   if (!next) return translated("ready");
-  if (!next->oneOfSeveral) return translated("next: {}", printable(next->name()));
-  return translated("next: {} on {}", printable(next->name()), serverText(next->server));
+  // Any other label is a script's name.
+  const bool ofStore = next->label == "read" || next->label == "write";
+  const std::string name = ofStore ? translation(next->label) : printable(next->name());
+  if (!next->oneOfSeveral) return translated("next: {}", name);
+  return translated("next: {} on {}", name, serverText(next->server));
 }
 
 /// "ttl 400 ms". Its name in files reads as English, so other languages get its title.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "base/language.hpp"
 
 namespace locklab {
 namespace {
@@ -10,7 +11,10 @@ namespace {
 class StepListLock : public Lock {
  public:
   StepListLock(std::shared_ptr<const StepLists> lists, Worker& owner, std::string lockKey)
-      : Lock(owner, std::move(lockKey)), lists_(std::move(lists)) {}
+      : Lock(owner, std::move(lockKey)), lists_(std::move(lists)) {
+    // A worker's first token is its name, and a lock that mixes the two up must not get by on that.
+    if (lists_->hasOwnerAndToken && token == me.identity().token) token = me.nextToken();
+  }
 
   Task<bool> attempt() override { return perform(lists_->acquire); }
 
@@ -21,7 +25,7 @@ class StepListLock : public Lock {
       if (won) co_return true;
       me.summarize(start, [&] { return "failed " + memory(); });
       co_await perform(lists_->onFailure);
-      if (tried == attempts) co_return false;
+      if (tried == attempts || !lists_->retries) co_return false;
       // The checker may have it give up during the pause, and a careless release then needs these.
       if (me.settings().unlock != Unlock::always) saved.clear();
       co_await pauseAt({nullptr, lists_->acquire.front().line}, retry);
@@ -37,13 +41,30 @@ class StepListLock : public Lock {
     for (int done = 0; const ListedStep& step : steps) {
       me.summarize(start, [&] { return std::to_string(done) + memory(); });
       ++done;
+      if (step.readsClock) {
+        const Reply now = co_await readClock(step);
+        saved["now_ms"] = std::to_string(lists_->hostTime(me, now));
+      }
       const Reply reply = co_await send(step);
-      if (reply.failed()) co_return false;
-      const bool needed = !step.need || reply.asText() == fill(*step.need);
-      if (!step.save.empty()) saved[step.save] = reply.asText();
-      if (!needed) co_return false;
+      if (step.readsClock && !lists_->comparesTime) saved.erase("now_ms");
+      if (!accept(step, reply)) co_return false;
     }
     co_return true;
+  }
+
+  /// Keeps what the step wants of its reply, and says whether the list goes on.
+  bool accept(const ListedStep& step, const Reply& reply) {
+    if (reply.failed()) return step.optional;
+    const bool needed =
+        step.need ? reply.asText() == fill(*step.need) : !step.needsYes || reply.ok();
+    if (!step.save.empty()) saved[step.save] = reply.asText();
+    if (step.givesFence) fence = reply.number();
+    return needed;
+  }
+
+  // Apart from `perform`: GCC 12 frees a braced argument twice inside a co_await.
+  Worker::Answer readClock(const ListedStep& step) {
+    return me.ask({Request::Kind::readClock, {nullptr, step.line}});
   }
 
   Worker::Answer send(const ListedStep& step) {
@@ -59,6 +80,9 @@ class StepListLock : public Lock {
       if (name == "key") return key;
       if (name == "token") return token;
       if (name == "lease_ms") return std::to_string(lease.count());
+      if (name == "owner" && lists_->gives(name)) return me.identity().token;
+      if (name == "lease_s" && lists_->gives(name))
+        return std::to_string(std::chrono::ceil<std::chrono::seconds>(lease).count());
       const auto found = saved.find(name);
       return found == saved.end() ? "nil" : found->second;
     });
@@ -79,10 +103,11 @@ Pattern::Pattern(std::string_view text, const Names& known) {
     }
     const std::size_t close = text.find('}');
     if (close == std::string_view::npos)
-      throw InputError("a { is not closed; write {{ for a brace");
+      throw InputError(translated("a {{ is not closed; write {{{{ for a brace"));
     const std::string_view name = text.substr(1, close - 1);
     if (std::ranges::find(known, name) == known.end()) {
-      throw InputError(unknownName("placeholder", name, known) + " (write {{ for a brace)");
+      throw InputError(
+          translated("{} (write {{{{ for a brace)", unknownName("placeholder", name, known)));
     }
     pieces_.emplace_back(name);
     pieces_.emplace_back();
@@ -104,8 +129,26 @@ std::string Pattern::filled(const std::function<std::string(const std::string&)>
   return text;
 }
 
-Names givenPlaceholders() {
-  return {"key", "token", "lease_ms"};
+bool Pattern::uses(std::string_view name) const {
+  for (std::size_t index = 1; index < pieces_.size(); index += 2) {
+    if (pieces_[index] == name) return true;
+  }
+  return false;
+}
+
+bool ListedStep::sends(std::string_view placeholder) const {
+  return std::ranges::any_of(words, [&](const Pattern& word) { return word.uses(placeholder); });
+}
+
+bool ListedStep::isSameAs(const ListedStep& other) const {
+  const auto partsOf = [](const ListedStep& step) {
+    return std::tie(step.words, step.need, step.needsYes, step.optional, step.givesFence);
+  };
+  return partsOf(*this) == partsOf(other);
+}
+
+bool StepLists::gives(std::string_view placeholder) const {
+  return std::ranges::count(given, placeholder) > 0;
 }
 
 std::unique_ptr<Lock> makeStepListLock(std::shared_ptr<const StepLists> lists, Worker& me,

@@ -20,7 +20,7 @@ std::vector<std::pair<std::string, Names>> courseOutline() {
   const TomlReader file = courseFile();
   for (const toml::node& node : file.list(file.root().at("chapter"), "chapter")) {
     const toml::table& chapter = file.table(node, "chapter");
-    outline.emplace_back(file.text(chapter.at("title"), "title"), Names{});
+    outline.emplace_back(translation(file.text(chapter.at("title"), "title")), Names{});
     for (const toml::node& name : file.list(chapter.at("lessons"), "lessons")) {
       outline.back().second.push_back(file.text(name, "a lesson"));
     }
@@ -36,7 +36,15 @@ Names lessonNames() {
 }
 
 Scenario builtInScenario(const std::string& name) {
-  return parseScenario(findEmbedded("scenarios/" + name + ".toml").value_or(""), name + ".toml");
+  Scenario lesson =
+      parseScenario(findEmbedded("scenarios/" + name + ".toml").value_or(""), name + ".toml");
+  const auto translate = [](std::string& text) {
+    if (!text.empty()) text = translation(text);
+  };
+  for (std::string* text : {&lesson.title, &lesson.question, &lesson.conclusion}) translate(*text);
+  for (Directive& line : lesson.schedule) translate(line.say);
+  if (lesson.challenge) translate(lesson.challenge->goal);
+  return lesson;
 }
 
 bool isFolder(const std::filesystem::path& path) {
@@ -124,8 +132,9 @@ std::vector<CoursePlan> coursePlans() {
   const TomlReader file(findEmbedded("assets/courses.toml").value_or(""), "courses.toml");
   for (const toml::node& node : file.list(file.root().at("course"), "course")) {
     const toml::table& table = file.table(node, "course");
-    CoursePlan plan{file.text(table.at("name"), "name"), file.text(table.at("title"), "title"),
-                    file.text(table.at("summary"), "summary")};
+    CoursePlan plan{file.text(table.at("name"), "name"),
+                    translation(file.text(table.at("title"), "title")),
+                    translation(file.text(table.at("summary"), "summary"))};
     for (const CoursePlan& earlier : plans) {
       if (table["follows"].value_or(std::string()) == earlier.name) plan.stops = earlier.stops;
     }

@@ -4,8 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/language.hpp"
 #include "formats/lock_file.hpp"
 #include "formats/phrases.hpp"
+#include "formats/scenario_parts.hpp"
 #include "formats/setting_table.hpp"
 #include "formats/toml_reader.hpp"
 #include "formats/version.hpp"
@@ -14,48 +16,6 @@
 namespace locklab {
 namespace {
 
-void readSettings(const TomlReader& file, const std::filesystem::path& folder, Scenario& scenario) {
-  const toml::table& root = file.root();
-  Settings& settings = scenario.settings;
-  if (root.contains("lock-text")) {
-    const std::string name = root["lock"].value_or("lock-text");
-    file.withText(root, "lock-text",
-                  [&](const auto& text) { settings.lock = parseLockFile(text, name + ".toml"); });
-  } else {
-    file.withText(root, "lock", [&](const auto& name) { settings.lock = findLock(name, folder); });
-  }
-  file.withText(root, "workload",
-                [&](const auto& name) { settings.workload = workloadNamed(name); });
-  for (const ChoiceSetting& setting : choiceSettings()) {
-    file.withText(root, setting.name, [&](const auto& word) {
-      setting.set(settings, word);
-      checkLayout(settings);
-    });
-  }
-  file.withText(root, "mode", [&](const auto& name) { scenario.mode = modeNamed(name); });
-  for (const NumberSetting& setting : numberSettings()) {
-    const toml::node* node = root.get(setting.name);
-    if (node == nullptr) continue;
-    file.at(*node, [&] {
-      setting.set(scenario, setting.whole ? static_cast<double>(file.integer(*node, setting.name))
-                                          : file.number(*node, setting.name));
-      checkTogether(settings);
-    });
-  }
-  if (const toml::node* seed = root.get("seed")) {
-    if (file.integer(*seed, "seed") < 0) file.refuse(*seed, "seed must not be negative");
-    scenario.seed = file.integer(*seed, "seed");
-  }
-  if (const toml::node* faults = root.get("faults")) {
-    for (const toml::node& fault : file.list(*faults, "faults")) {
-      file.at(fault, [&] {
-        settings.faults.push_back(parseFault(file.text(fault, "a fault")));
-        checkTogether(settings);
-      });
-    }
-  }
-}
-
 /// A line is a string, or a table with `do` and `say`.
 Directive readDirective(const TomlReader& file, const toml::node& line, int workers) {
   const toml::node* phrase = &line;
@@ -63,14 +23,14 @@ Directive readDirective(const TomlReader& file, const toml::node& line, int work
   if (const toml::table* table = line.as_table()) {
     file.allowOnly(*table, {"do", "say"});
     phrase = table->get("do");
-    if (phrase == nullptr) file.refuse(line, "a line of the schedule needs a do");
+    if (phrase == nullptr) file.refuse(line, translated("a line of the schedule needs a do"));
     file.withText(*table, "say", [&](const auto& text) { say = prose(text); });
   }
-  Directive directive =
-      file.at(*phrase, [&] { return parseDirective(file.text(*phrase, "a move")); });
+  Directive directive = file.at(*phrase, [&] { return parseDirective(file.text(*phrase, "do")); });
   if (indexOf(directive.move.worker) >= workers) {
-    file.refuse(*phrase, fmt::format("\"{}\" names {}, but the scenario has {}", directive.text,
-                                     nameOf(directive.move.worker), counted(workers, "worker")));
+    file.refuse(*phrase, translatedPlural("\"{1}\" names {2}, but the scenario has {0} worker",
+                                          "\"{1}\" names {2}, but the scenario has {0} workers",
+                                          workers, directive.text, nameOf(directive.move.worker)));
   }
   directive.say = say;
   directive.place = fmt::format("{}:{}", file.fileName(), TomlReader::lineOf(*phrase));
@@ -93,12 +53,7 @@ Expectation readExpectation(const TomlReader& file, const toml::table& table,
   file.allowOnly(table, keys);
   const auto listed = [&](const char* key) -> std::optional<InvariantSet> {
     if (!table.contains(key)) return std::nullopt;
-    InvariantSet set;
-    for (const toml::node& name : file.list(table.at(key), key)) {
-      set.set(indexOf(file.at(
-          name, [&] { return judgedInvariant(file.text(name, "an invariant"), settings); })));
-    }
-    return set;
+    return readInvariants(file, table.at(key), key, settings);
   };
   expectation.violated = listed("violated").value_or(InvariantSet());
   expectation.unsettled = listed("unsettled").value_or(InvariantSet());
@@ -108,9 +63,9 @@ Expectation readExpectation(const TomlReader& file, const toml::table& table,
 
 Challenge readChallenge(const TomlReader& file, const toml::table& table,
                         const Settings& settings) {
-  file.allowOnly(table, {"goal", "break"});
+  file.allowOnly(table, {"goal", "break", "impossible"});
   if (!table.contains("goal") || !table.contains("break")) {
-    file.refuse(table, "a challenge needs a goal and the invariant to break");
+    file.refuse(table, translated("a challenge needs a goal and the invariant to break"));
   }
   Challenge challenge;
   file.withText(table, "goal", [&](const auto& goal) { challenge.goal = prose(goal); });
@@ -127,7 +82,7 @@ Names reviewPartNames() {
 Unreviewed readUnreviewed(const TomlReader& file, const toml::table& table, std::int64_t lines) {
   file.allowOnly(table, {"part", "text", "about", "line"});
   if (!table.contains("part") || !table.contains("text"))
-    file.refuse(table, "a review needs a part and a text");
+    file.refuse(table, translated("a review needs a part and a text"));
   Unreviewed words;
   file.withText(table, "part", [&](const auto& name) {
     words.part = static_cast<Unreviewed::Part>(choose("part", name, reviewPartNames()));
@@ -161,18 +116,91 @@ std::string reviewText(std::span<const Unreviewed> review) {
 
 }  // namespace
 
+Names settingKeys() {
+  Names keys{"workload", "seed", "faults"};
+  for (const NumberSetting& setting : numberSettings()) keys.emplace_back(setting.name);
+  for (const ChoiceSetting& setting : choiceSettings()) keys.emplace_back(setting.name);
+  return keys;
+}
+
+void readSettings(const TomlReader& file, const toml::table& table, Scenario& scenario) {
+  Settings& settings = scenario.settings;
+  file.withText(table, "workload",
+                [&](const auto& name) { settings.workload = workloadNamed(name); });
+  for (const ChoiceSetting& setting : choiceSettings()) {
+    file.withText(table, setting.name, [&](const auto& word) {
+      setting.set(settings, word);
+      checkLayout(settings);
+    });
+  }
+  for (const NumberSetting& setting : numberSettings()) {
+    const toml::node* node = table.get(setting.name);
+    if (node == nullptr) continue;
+    file.at(*node, [&] {
+      setting.set(scenario, setting.whole ? static_cast<double>(file.integer(*node, setting.name))
+                                          : file.number(*node, setting.name));
+      checkTogether(settings);
+    });
+  }
+  if (const toml::node* seed = table.get("seed")) {
+    if (file.integer(*seed, "seed") < 0)
+      file.refuse(*seed, translated("seed must not be negative"));
+    scenario.seed = file.integer(*seed, "seed");
+  }
+  if (const toml::node* faults = table.get("faults")) {
+    for (const toml::node& fault : file.list(*faults, "faults")) {
+      file.at(fault, [&] {
+        settings.faults.push_back(parseFault(file.text(fault, "faults")));
+        checkTogether(settings);
+      });
+    }
+  }
+}
+
+LockKindPtr readLock(const TomlReader& file, const std::string& key,
+                     const std::filesystem::path& folder) {
+  const toml::table& root = file.root();
+  const std::string textKey = key + "-text";
+  LockKindPtr lock;
+  if (root.contains(textKey)) {
+    const std::string name = root[key].value_or(textKey);
+    file.withText(root, textKey,
+                  [&](const auto& text) { lock = parseLockFile(text, name + ".toml"); });
+  } else {
+    file.withText(root, key, [&](const auto& name) { lock = findLock(name, folder); });
+  }
+  return lock;
+}
+
+std::vector<Directive> readSchedule(const TomlReader& file, const toml::table& table, int workers) {
+  std::vector<Directive> schedule;
+  if (const toml::node* lines = table.get("schedule")) {
+    for (const toml::node& line : file.list(*lines, "schedule"))
+      schedule.push_back(readDirective(file, line, workers));
+  }
+  return schedule;
+}
+
+InvariantSet readInvariants(const TomlReader& file, const toml::node& list, std::string_view key,
+                            const Settings& settings) {
+  InvariantSet set;
+  for (const toml::node& name : file.list(list, key))
+    set.set(
+        indexOf(file.at(name, [&] { return judgedInvariant(file.text(name, key), settings); })));
+  return set;
+}
+
 Scenario parseScenario(std::string_view text, const std::filesystem::path& path) {
   const TomlReader file(text, path.string());
   const toml::table& root = file.root();
-  if (const toml::node* acquire = root.get("acquire")) {
-    file.refuse(*acquire, "this is a lock file, not a scenario: give it with --lock");
-  }
-  if (root.empty()) throw FileError(path.string(), 1, "the file has nothing in it");
-  Names keys{"version",  "title",  "question",  "conclusion", "cure",
-             "mode",     "lock",   "lock-text", "seed",       "faults",
-             "schedule", "expect", "challenge", "workload",   "review"};
-  for (const NumberSetting& setting : numberSettings()) keys.emplace_back(setting.name);
-  for (const ChoiceSetting& setting : choiceSettings()) keys.emplace_back(setting.name);
+  if (const toml::node* acquire = root.get("acquire"))
+    file.refuse(*acquire, translated("this is a lock file, not a scenario: give it with --lock"));
+  if (const toml::node* lessons = root.get("lessons"))
+    file.refuse(*lessons, translated("this is a course, not a single lesson"));
+  if (root.empty()) throw FileError(path.string(), 1, translated("the file has nothing in it"));
+  Names keys{"version", "title",     "question", "conclusion", "cure",      "mode",
+             "lock",    "lock-text", "schedule", "expect",     "challenge", "review"};
+  std::ranges::copy(settingKeys(), std::back_inserter(keys));
   file.allowOnly(root, keys);
 
   Scenario scenario{.name = printable(path.stem().string()), .settings = defaultSettings()};
@@ -181,12 +209,11 @@ Scenario parseScenario(std::string_view text, const std::filesystem::path& path)
   file.withText(root, "conclusion", [&](const auto& line) { scenario.conclusion = prose(line); });
   file.withText(root, "cure", [&](const auto& line) { scenario.cure = prose(line); });
   scenario.folder = path.parent_path();
-  readSettings(file, scenario.folder, scenario);
-  if (const toml::node* schedule = root.get("schedule")) {
-    for (const toml::node& line : file.list(*schedule, "schedule")) {
-      scenario.schedule.push_back(readDirective(file, line, scenario.settings.workers));
-    }
-  }
+  file.withText(root, "mode", [&](const auto& name) { scenario.mode = modeNamed(name); });
+  if (const LockKindPtr lock = readLock(file, "lock", scenario.folder))
+    scenario.settings.lock = lock;
+  readSettings(file, root, scenario);
+  scenario.schedule = readSchedule(file, root, scenario.settings.workers);
   if (const toml::node* expect = root.get("expect")) {
     scenario.expectation = readExpectation(file, file.table(*expect, "expect"), scenario.settings);
   }

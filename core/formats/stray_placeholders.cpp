@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/language.hpp"
+
 namespace locklab {
 namespace {
 
@@ -44,10 +46,14 @@ bool isVariable(std::string_view code, const std::string& name) {
   return false;
 }
 
-std::string adviceFor(const std::string& name) {
-  if (name == "key") return "write KEYS[1]";
-  if (name == "token") return "write ARGV[1]";
-  return name == "lease_ms" ? "write ARGV[2]" : "pass it as an argument, with send = \"EVAL …\"";
+std::string adviceFor(const std::string& typed, const Names& keys, const Names& args) {
+  for (const auto& [table, items] : {std::pair("KEYS", &keys), std::pair("ARGV", &args)}) {
+    const auto found = std::ranges::find(*items, typed);
+    if (found == items->end()) continue;
+    return translated("the placeholder {} is not filled in inside a script; write {}[{}]", typed,
+                      table, found - items->begin() + 1);
+  }
+  return translated("the placeholder {} is not filled in inside a script; pass it in args", typed);
 }
 
 }  // namespace
@@ -57,7 +63,7 @@ std::string wideBracesIn(std::string_view text, const Names& placeholders) {
     for (const char* pattern : {"｛{}｝", "｛{}}}", "{{{}｝", "【{}】"}) {
       const std::string typed = fmt::format(fmt::runtime(pattern), name);
       if (text.find(typed) != none)
-        return fmt::format(
+        return translated(
             "{} has full-width braces, so this placeholder is not filled in; write {{{}}}", typed,
             name);
     }
@@ -65,15 +71,15 @@ std::string wideBracesIn(std::string_view text, const Names& placeholders) {
   return {};
 }
 
-std::string placeholderInScript(std::string_view lua, const Names& placeholders) {
+std::string placeholderInScript(std::string_view lua, const Names& placeholders, const Names& keys,
+                                const Names& args) {
   const LuaParts parts = partsOf(lua);
   for (const std::string& name : placeholders) {
     const std::string typed = "{" + name + "}";
     if (parts.strings.find(typed) != none ||
         !wideBracesIn(parts.strings + parts.code, {name}).empty() ||
         (parts.code.find(typed) != none && !isVariable(parts.code, name)))
-      return fmt::format("the placeholder {} is not filled in inside a script; {}", typed,
-                         adviceFor(name));
+      return adviceFor(typed, keys, args);
   }
   return {};
 }

@@ -9,7 +9,8 @@ namespace locklab {
 /// "｛key｝", as a Chinese input method types it.
 std::string wideBracesIn(std::string_view text, const Names& placeholders);
 
-/// The same, or "{key}" where Lua cannot mean a table by it.
-std::string placeholderInScript(std::string_view lua, const Names& placeholders);
+/// The same, or "{key}" where Lua cannot mean a table by it. `keys` and `args` are the script's.
+std::string placeholderInScript(std::string_view lua, const Names& placeholders, const Names& keys,
+                                const Names& args);
 
 }  // namespace locklab

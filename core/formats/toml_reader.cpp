@@ -1,9 +1,9 @@
 #include "formats/toml_reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <sstream>
+
+#include "base/language.hpp"
 
 namespace locklab {
 
@@ -28,7 +28,7 @@ TomlReader::TomlReader(std::string_view text, std::string fileName)
   for (int number = 1; const std::string_view line : split(text, '\n')) {
     if (line.size() > longestLine) {
       throw FileError(fileName_, number,
-                      fmt::format("the line is longer than {} bytes", grouped(longestLine)));
+                      translated("the line is longer than {} bytes", grouped(longestLine)));
     }
     ++number;
   }
@@ -47,43 +47,47 @@ void TomlReader::allowOnly(const toml::table& table, const Names& keys) const {
   for (const auto& [key, value] : table) {
     if (std::ranges::find(keys, key.str()) != keys.end()) continue;
     std::string cause = unknownName("key", key.str(), keys);
-    if (&table != &root_ && !value.is_table() && cause.find("did you mean") == std::string::npos) {
-      cause += " (settings go above the first [table])";
-    }
+    // Only where no key is near does the complaint list them all.
+    const bool noneIsNear = std::ranges::all_of(
+        keys, [&](const std::string& known) { return cause.find(known) != std::string::npos; });
+    if (&table != &root_ && !value.is_table() && noneIsNear)
+      cause = translated("{} (settings go above the first [table])", cause);
     throw FileError(fileName_, static_cast<int>(key.source().begin.line), cause);
   }
 }
 
 std::string TomlReader::text(const toml::node& node, std::string_view key) const {
-  if (!node.is_string()) wrongType(node, key, "text in quotes");
+  if (!node.is_string()) refuse(node, translated("{} must be text in quotes", key));
   return node.as_string()->get();
 }
 
 std::int64_t TomlReader::integer(const toml::node& node, std::string_view key) const {
-  if (!node.is_integer()) wrongType(node, key, "a whole number, without quotes or a decimal point");
+  if (!node.is_integer())
+    refuse(node, translated("{} must be a whole number, without quotes or a decimal point", key));
   return node.as_integer()->get();
+}
+
+bool TomlReader::truth(const toml::node& node, std::string_view key) const {
+  if (!node.is_boolean()) refuse(node, translated("{} must be true or false, without quotes", key));
+  return node.as_boolean()->get();
 }
 
 double TomlReader::number(const toml::node& node, std::string_view key) const {
   if (node.is_integer()) return static_cast<double>(integer(node, key));
-  if (!node.is_floating_point()) wrongType(node, key, "a number, without quotes");
+  if (!node.is_floating_point())
+    refuse(node, translated("{} must be a number, without quotes", key));
   return node.as_floating_point()->get();
 }
 
 const toml::array& TomlReader::list(const toml::node& node, std::string_view key) const {
-  if (node.is_table()) refuse(node, fmt::format("write [[{}]], with double brackets", key));
-  if (!node.is_array()) wrongType(node, key, "a list");
+  if (node.is_table()) refuse(node, translated("write [[{}]], with double brackets", key));
+  if (!node.is_array()) refuse(node, translated("{} must be a list", key));
   return *node.as_array();
 }
 
 const toml::table& TomlReader::table(const toml::node& node, std::string_view key) const {
-  if (!node.is_table()) wrongType(node, key, "a table");
+  if (!node.is_table()) refuse(node, translated("{} must be a table", key));
   return *node.as_table();
-}
-
-void TomlReader::wrongType(const toml::node& node, std::string_view key,
-                           std::string_view wanted) const {
-  refuse(node, fmt::format("{} must be {}", key, wanted));
 }
 
 }  // namespace locklab

@@ -28,6 +28,7 @@ class TomlReader {
   // Each takes the node's key, to name it in the complaint about a wrong type.
   std::string text(const toml::node& node, std::string_view key) const;
   std::int64_t integer(const toml::node& node, std::string_view key) const;
+  bool truth(const toml::node& node, std::string_view key) const;
   double number(const toml::node& node, std::string_view key) const;
   const toml::array& list(const toml::node& node, std::string_view key) const;
   const toml::table& table(const toml::node& node, std::string_view key) const;
@@ -55,9 +56,6 @@ class TomlReader {
   }
 
  private:
-  [[noreturn]] void wrongType(const toml::node& node, std::string_view key,
-                              std::string_view wanted) const;
-
   std::string fileName_;
   toml::table root_;
 };

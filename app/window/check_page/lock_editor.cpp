@@ -5,6 +5,7 @@
 #include <QTextBlock>
 
 #include "base/errors.hpp"
+#include "base/language.hpp"
 #include "formats/lock_file.hpp"
 
 namespace locklab::ui {
@@ -16,13 +17,14 @@ LockEditor::LockEditor(const Look& look) : look_(&look) {
   QFont unshaped = text_->font();
   unshaped.setStyleStrategy(QFont::PreferNoShaping);
   text_->setFont(unshaped);
+  setFocusProxy(text_);
   status_->setObjectName("lockStatus");
 
   QPushButton* examples = makeButton("examples", tr("Examples"), "small");
   examples->setMenu(new QMenu(examples));
   const std::vector<LockKindPtr> all = exampleLocks();
   for (const LockKindPtr& example : all) {
-    examples->menu()->addAction(qt(example->name + ": " + example->summary), this,
+    examples->menu()->addAction(qt(example->name + ": " + translation(example->summary)), this,
                                 [this, example] { load(qt(example->fileText)); });
   }
   QPushButton* open = makeButton("openLock", tr("Open…"), "small");
@@ -75,7 +77,7 @@ LockKindPtr LockEditor::lock() {
   try {
     LockKindPtr kind = parsed();
     text_->setExtraSelections({});
-    status_->setText(tr("✓ The file has no errors. Ctrl+Return checks it."));
+    status_->setText(allIsWell_);
     setTone(status_, Tone::good);
     if (!kind->likelyMistakes.empty()) markBlamedLine(qt(kind->likelyMistakes.front()));
     return kind;
@@ -85,8 +87,17 @@ LockKindPtr LockEditor::lock() {
   }
 }
 
+void LockEditor::setAllIsWell(const QString& words) {
+  if (status_->text() == std::exchange(allIsWell_, words)) status_->setText(words);
+}
+
 void LockEditor::markBlamedLine(const QString& message) {
-  const auto match = QRegularExpression(R"(at line (\d+) of the lock file: (.*))").match(message);
+  const QStringList around =
+      tr("line %1 of the lock file", "exactly as in each message that blames a line").split("%1");
+  const QString pattern = QRegularExpression::escape(around.front().trimmed()) + R"(\s*(\d+)\s*)" +
+                          QRegularExpression::escape(around.back().trimmed()) +
+                          R"([^:：]*[:：]\s*(.*))";
+  const auto match = QRegularExpression(pattern).match(message);
   if (match.hasMatch()) markError(match.captured(1).toInt(), match.captured(2));
 }
 

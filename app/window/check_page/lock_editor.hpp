@@ -20,8 +20,10 @@ class LockEditor : public QWidget {
   LockKindPtr lock();
   /// The same, but with nothing marked.
   LockKindPtr lockIfValid() const;
-  /// Marks the line that a message of the form "… at line 7 of the lock file …" blames, if any.
+  /// Marks the line that a message with "at line 7 of the lock file" in it blames, if any.
   void markBlamedLine(const QString& message);
+  /// What it says while the text has no error.
+  void setAllIsWell(const QString& words);
 
   QString text() const { return text_->toPlainText(); }
   /// Text that was not saved is handed over through `setAside`.
@@ -43,6 +45,7 @@ class LockEditor : public QWidget {
   const Look* look_;
   QPlainTextEdit* text_ = new QPlainTextEdit;
   QLabel* status_ = makeParagraph("");
+  QString allIsWell_;
   QTimer pause_;
 };
 

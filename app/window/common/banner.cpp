@@ -1,5 +1,7 @@
 #include "common/banner.hpp"
 
+#include "base/sentences.hpp"
+
 namespace locklab::ui {
 
 Banner::Banner(const Look& look) {
@@ -66,8 +68,16 @@ QString asSentence(QString message) {
       std::ranges::all_of(first, [](QChar letter) { return letter.isLetter(); })) {
     message[0] = message[0].toUpper();
   }
-  return message.isEmpty() || message.endsWith('.') || message.endsWith('?') ? message
-                                                                             : message + '.';
+  if (message.isEmpty() || QStringLiteral(".?。？").contains(message.back())) return message;
+  return Workspace::tr("%1.", "a message as a sentence").arg(message);
+}
+
+QString asSentences(const QStringList& sentences) {
+  Names pieces;
+  for (const QString& sentence : sentences) {
+    if (!sentence.isEmpty()) pieces.push_back(sentence.toStdString());
+  }
+  return qt(joinedSentences(pieces));
 }
 
 }  // namespace locklab::ui

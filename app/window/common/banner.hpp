@@ -36,5 +36,7 @@ Banner::Offer onwardOffer(Workspace& workspace, const Scenario& lesson);
 
 /// An error's message, which starts small and has no full stop, as a sentence.
 QString asSentence(QString message);
+/// With a space between them where the language has one. Empty ones are left out.
+QString asSentences(const QStringList& sentences);
 
 }  // namespace locklab::ui

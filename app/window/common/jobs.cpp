@@ -1,5 +1,6 @@
 #include "common/jobs.hpp"
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
 
 namespace locklab::ui {

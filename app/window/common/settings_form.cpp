@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/language.hpp"
 #include "common/widgets.hpp"
 #include "formats/phrases.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 QString fieldTitle(const std::string& name) {
   const auto setting = std::ranges::find(numberSettings(), name, &NumberSetting::name);
   if (setting != numberSettings().end() && setting->parameter != nullptr)
-    return qt(setting->parameter->title);
+    return qt(translation(setting->parameter->title));
   const std::map<std::string, QString> titles{
       {"workload", SettingsForm::tr("Workload")},
       {"lock", SettingsForm::tr("Lock")},
@@ -141,8 +142,8 @@ QWidget* SettingsForm::makeField(const std::string& name) {
     workload_ = new QComboBox;
     for (const auto& workload : builtInWorkloads()) {
       workload_->addItem(qt(workload->name()));
-      workload_->setItemData(workload_->count() - 1, plainTip(qt(workload->version.summary)),
-                             Qt::ToolTipRole);
+      workload_->setItemData(workload_->count() - 1,
+                             plainTip(qt(translation(workload->version.summary))), Qt::ToolTipRole);
     }
     workload_->setMaxVisibleItems(workload_->count());
     connect(workload_, &QComboBox::currentIndexChanged, this, &SettingsForm::showWhatMatters);
@@ -152,7 +153,7 @@ QWidget* SettingsForm::makeField(const std::string& name) {
       choice != choiceSettings().end()) {
     auto* box = new QComboBox;
     for (const std::string& word : choice->words) box->addItem(qt(word));
-    box->setToolTip(qt(choice->meaning));
+    box->setToolTip(qt(translation(choice->meaning)));
     choices_.emplace_back(&*choice, box);
     return box;
   }
@@ -165,7 +166,7 @@ QWidget* SettingsForm::makeField(const std::string& name) {
   auto* box = new NumberBox;
   box->setDecimals(setting.whole ? 0 : 9);
   box->setRange(setting.least, setting.most);
-  box->setToolTip(qt(setting.meaning));
+  box->setToolTip(qt(translation(setting.meaning)));
   numbers_.emplace_back(&setting, box);
   return box;
 }
@@ -175,7 +176,7 @@ void listLocks(QComboBox& box, const std::vector<LockKindPtr>& locks, const Lock
   for (const LockKindPtr& lock : locks) {
     box.addItem(lock->isBuiltIn() ? qt(lock->name)
                                   : SettingsForm::tr("%1 (file)").arg(qt(lock->name)));
-    box.setItemData(box.count() - 1, plainTip(qt(lock->summary)), Qt::ToolTipRole);
+    box.setItemData(box.count() - 1, plainTip(qt(translation(lock->summary))), Qt::ToolTipRole);
     if (lock->name == chosen->name && lock->isBuiltIn() == chosen->isBuiltIn())
       box.setCurrentIndex(box.count() - 1);
   }

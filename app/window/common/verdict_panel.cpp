@@ -26,7 +26,7 @@ void VerdictPanel::present(const Settings& settings, const Scene& scene,
   const Reading last = workload.read(settings, scene.factCounts);
   const bool fell = ended && workload.family.gauge.wrongSign == ">" && peak.value > last.value;
   const Reading reading = fell ? peak : last;
-  const QString title = qt(workload.family.gauge.title);
+  const QString title = qt(translation(workload.family.gauge.title));
   caption_->setText((fell ? tr("Peak %1").arg(title) : title).toUpper());
   figure_->setText(qt(grouped(reading.value)));
   setTone(figure_, reading.wrong ? Tone::bad : Tone::plain);
@@ -57,8 +57,9 @@ void showStatus(QLabel* mark, Status status) {
 }
 
 QString labelOf(const Invariant& rule, Status status) {
-  if (status != Status::violated) return qt(rule.title);
-  return qt(rule.failure).left(1).toUpper() + qt(rule.failure).mid(1);
+  if (status != Status::violated) return qt(translation(rule.title));
+  const QString failure = qt(translation(rule.failure));
+  return failure.left(1).toUpper() + failure.mid(1);
 }
 
 Tone toneOf(Verdict verdict) {

@@ -2,7 +2,9 @@
 
 #include <QSettings>
 
+#include "base/errors.hpp"
 #include "common/widgets.hpp"
+#include "formats/file_kind.hpp"
 
 namespace locklab::ui {
 namespace {
@@ -20,12 +22,43 @@ void CourseGuide::choose(std::optional<std::size_t> plan) {
   QSettings().setValue(courseKey, plan ? qt(plans_.at(*plan).name) : QString());
 }
 
+std::optional<std::size_t> CourseGuide::planNamed(const std::string& name) const {
+  const auto found = std::ranges::find(plans_, name, &CoursePlan::name);
+  return found == plans_.end() ? std::nullopt : std::optional<std::size_t>(found - plans_.begin());
+}
+
+void CourseGuide::list(Course course) {
+  plans_ = coursePlans();
+  if (!planNamed(course.name)) plans_.push_back(course);
+  adopted_ = std::move(course);
+}
+
+void CourseGuide::adopt(Course course) {
+  const std::string name = course.name;
+  list(std::move(course));
+  choose(planNamed(name));
+}
+
+void CourseGuide::readAgain(const std::string& name) {
+  try {
+    list(findCourse(name));
+  } catch (const InputError&) {
+    return;  // Opening it by hand says why.
+  }
+}
+
+void CourseGuide::takeOver(const CourseGuide& other) {
+  if (other.adopted_) readAgain(other.adopted_->name);
+  if (other.plan() != nullptr) plan_ = planNamed(other.plan()->name);
+  place_ = other.place_;
+}
+
 void CourseGuide::arriveAt(const std::string& stop) {
   const Names stops = plan() != nullptr ? plan()->stops : Names{};
   const auto found = std::ranges::find(stops, stop);
   onCourse_ = found != stops.end();
-  if (onCourse_) place_ = static_cast<int>(found - stops.begin());
-  if (stop.empty()) return;
+  if (onCourse_ && stopAt(0) != stop) place_ = static_cast<int>(found - stops.begin());
+  if (stop.empty() || (isPath(stop) && !onCourse_)) return;
   QSettings settings;
   settings.setValue(placeKey, place_);
   settings.setValue(stopKey, qt(stop));
@@ -39,12 +72,12 @@ std::string CourseGuide::stopAt(int offset) const {
 
 std::string CourseGuide::recall() {
   const QSettings settings;
-  const auto plan = std::ranges::find(plans_, settings.value(courseKey).toString().toStdString(),
-                                      &CoursePlan::name);
-  if (plan != plans_.end()) {
-    plan_ = plan - plans_.begin();
+  const std::string name = settings.value(courseKey).toString().toStdString();
+  if (isPath(name)) readAgain(name);
+  plan_ = planNamed(name);
+  if (plan() != nullptr) {
     place_ =
-        std::clamp(settings.value(placeKey).toInt(), 0, static_cast<int>(plan->stops.size()) - 1);
+        std::clamp(settings.value(placeKey).toInt(), 0, static_cast<int>(plan()->stops.size()) - 1);
   }
   // Another version of the program may have had other lessons.
   std::string stop = settings.value(stopKey).toString().toStdString();

@@ -91,6 +91,12 @@ void chooseFileToOpen(QWidget* parent, const QString& filter, const PathTaker& c
   openOnce(dialog);
 }
 
+void chooseFolderToOpen(QWidget* parent, const PathTaker& chosen) {
+  QFileDialog* dialog = makeFileDialog(parent, {}, chosen);
+  dialog->setFileMode(QFileDialog::Directory);
+  openOnce(dialog);
+}
+
 void chooseFileToSave(QWidget* parent, const QString& filter, const QString& suggestion,
                       const PathTaker& chosen) {
   QFileDialog* dialog = makeFileDialog(parent, filter, chosen);

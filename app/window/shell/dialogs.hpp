@@ -17,6 +17,7 @@ void describeLesson(QWidget* parent, const Scenario& draft,
 
 using PathTaker = std::function<void(const QString& path)>;
 void chooseFileToOpen(QWidget* parent, const QString& filter, const PathTaker& chosen);
+void chooseFolderToOpen(QWidget* parent, const PathTaker& chosen);
 /// `suggestion` is a file name, whose ending is added to a name that is typed without one.
 void chooseFileToSave(QWidget* parent, const QString& filter, const QString& suggestion,
                       const PathTaker& chosen);

@@ -5,7 +5,7 @@
 
 #include "common/banner.hpp"
 #include "formats/course.hpp"
-#include "formats/lock_file.hpp"
+#include "formats/file_kind.hpp"
 #include "formats/replay.hpp"
 #include "formats/version.hpp"
 #include "shell/dialogs.hpp"
@@ -27,7 +27,7 @@ Files::Files(Workspace& workspace, QWidget* window) : workspace_(&workspace), wi
 void Files::open(const QString& nameOrPath) {
   opening_.start([this, nameOrPath](const Jobs::Context&) {
     return [nameOrPath, opened = read(nameOrPath.toStdString())] {
-      if (QFileInfo(nameOrPath).isFile()) remember(nameOrPath);
+      if (QFileInfo::exists(nameOrPath)) remember(nameOrPath);
       opened();
     };
   });
@@ -48,15 +48,27 @@ Jobs::Outcome Files::read(const std::string& path) {
       emit runOpened(run, title);
     };
   }
+  if (isCourse(path)) return [this, course = findCourse(path)] { emit courseOpened(course); };
+  if (std::ranges::count(assignmentNames(), lowered(path)) > 0)
+    return readAssignment(lowered(path));
   if (std::filesystem::is_regular_file(path)) {
     const std::string text = readFile(path, mostTomlBytes);
-    if (isLockFile(text, path))
+    const FileKind kind = kindOfFile(text, path);
+    if (kind == FileKind::assignment) return readAssignment(std::filesystem::absolute(path));
+    if (kind == FileKind::course) return read(std::filesystem::absolute(path));
+    if (kind == FileKind::lock)
       return [this, text] { emit lockOpened(qt(text).remove(QChar::ByteOrderMark)); };
     return [this, scenario = findScenario(std::filesystem::absolute(path).string())] {
       emit scenarioOpened(scenario);
     };
   }
   return [this, scenario = findScenario(path)] { emit scenarioOpened(scenario); };
+}
+
+Jobs::Outcome Files::readAssignment(const std::string& nameOrPath) {
+  return [this, assignment = findAssignment(nameOrPath), source = qt(nameOrPath)] {
+    emit assignmentOpened(assignment, source);
+  };
 }
 
 void Files::saveAs(const QString& filter, const QString& suggestion,

@@ -4,6 +4,7 @@
 
 #include "common/jobs.hpp"
 #include "common/workspace.hpp"
+#include "homework/assignment.hpp"
 
 namespace locklab::ui {
 
@@ -14,7 +15,7 @@ class Files : public QObject {
  public:
   Files(Workspace& workspace, QWidget* window);
 
-  /// A scenario, a trace, a lock file, or the name of a built-in lesson.
+  /// A lesson, a course or an assignment by its name or path, a trace, or a lock file.
   void open(const QString& nameOrPath);
   /// Asks for a path, then writes what `bytes` gives there. `saved` follows if that worked.
   void saveAs(const QString& filter, const QString& suggestion,
@@ -26,10 +27,13 @@ class Files : public QObject {
   void scenarioOpened(const locklab::Scenario& scenario);
   void runOpened(const std::shared_ptr<locklab::Run>& run, const QString& title);
   void lockOpened(const QString& text);
+  void courseOpened(const locklab::Course& course);
+  void assignmentOpened(const locklab::Assignment& assignment, const QString& source);
   void failed(const QString& headline, const QString& why);
 
  private:
   Jobs::Outcome read(const std::string& path);
+  Jobs::Outcome readAssignment(const std::string& nameOrPath);
   static void remember(const QString& path);
 
   Workspace* workspace_;

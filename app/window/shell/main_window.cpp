@@ -29,7 +29,7 @@ void bringToFront(QStackedWidget& stack, int index) {
 }  // namespace
 
 Names pageNames() {
-  return {"step", "live", "compare", "check", "matrix", "editor"};
+  return {"step", "live", "compare", "check", "matrix", "editor", "homework"};
 }
 
 MainWindow::MainWindow(const ServerProgram& program)
@@ -40,13 +40,16 @@ MainWindow::MainWindow(const ServerProgram& program)
       live_(new LiveView(workspace_)),
       matrix_(new MatrixView(workspace_)),
       ownLock_(new CheckView(workspace_, CheckView::Source::editor)),
+      editorHome_(editor().parentWidget()->layout()),
+      homework_(new HomeworkView(workspace_, editor())),
       unsaved_(*step_, *ownLock_->editor()),
       views_{step_,
              live_,
              new CompareView(workspace_),
              new CheckView(workspace_, CheckView::Source::chosenLock),
              matrix_,
-             ownLock_},
+             ownLock_,
+             homework_},
       current_(views_.size(), true) {
   for (View* each : views_) {
     // Scaled up, a page may outgrow the screen; it then scrolls and nothing is out of reach.
@@ -74,6 +77,19 @@ MainWindow::MainWindow(const ServerProgram& program)
   connect(sidebar_, &Sidebar::lessonChosen, this,
           [this](const QString& name) { openLesson(name); });
   connect(&unsaved_, &UnsavedWork::chosen, this, &MainWindow::bringBack);
+  connect(sidebar_, &Sidebar::placeChosen, this, &MainWindow::openPlaceOfAdopted);
+  connect(sidebar_, &Sidebar::assignmentChosen, &files_, &Files::open);
+  connect(step_, &StepView::lockEditRequested, this, &MainWindow::editLock);
+  connect(step_, &StepView::editorClosed, this, &MainWindow::placeEditor);
+  connect(step_, &StepView::saveRequested, this, [this] { saveLesson(*this); });
+  connect(homework_, &HomeworkView::restartRequested, this, &MainWindow::loadLock);
+  connectFiles();
+  applyLook();
+  showPage(Page::step);
+  current_.assign(current_.size(), false);
+}
+
+void MainWindow::connectFiles() {
   connect(&files_, &Files::scenarioOpened, this, &MainWindow::openScenario);
   connect(&files_, &Files::runOpened, this,
           [this](const std::shared_ptr<Run>& run, const QString& title) {
@@ -86,16 +102,15 @@ MainWindow::MainWindow(const ServerProgram& program)
           });
   connect(&files_, &Files::lockOpened, this, [this](const QString& text) {
     ownLock_->openLock(text);
-    showPage(Page::editor);
+    showPage(page() == Page::homework ? Page::homework : Page::editor);
   });
   connect(ownLock_->editor(), &LockEditor::openRequested, this, &MainWindow::askToOpen);
   connect(ownLock_->editor(), &LockEditor::saveRequested, this, [this] { saveLock(); });
   connect(&files_, &Files::failed, this, [this](const QString& headline, const QString& why) {
     showMessage(this, headline, asSentence(why));
   });
-  applyLook();
-  showPage(Page::step);
-  current_.assign(current_.size(), false);
+  connect(&files_, &Files::courseOpened, this, &MainWindow::openCourse);
+  connect(&files_, &Files::assignmentOpened, this, &MainWindow::openAssignment);
 }
 
 // The pages use the workspace to their last moment, and would otherwise outlive it.
@@ -104,7 +119,8 @@ MainWindow::~MainWindow() {
 }
 
 QStringList MainWindow::pageTitles() {
-  return {tr("Step"), tr("Live"), tr("Compare"), tr("Check"), tr("Matrix"), tr("Your lock")};
+  return {tr("Step"),   tr("Live"),      tr("Compare"), tr("Check"),
+          tr("Matrix"), tr("Your lock"), tr("Homework")};
 }
 
 QWidget* MainWindow::makeTopBar() {
@@ -116,6 +132,7 @@ QWidget* MainWindow::makeTopBar() {
     tabs_->addButton(tab, index++);
     tabs->addWidget(tab);
   }
+  tabs_->button(static_cast<int>(Page::homework))->hide();  // Until there is an assignment.
   connect(tabs_, &QButtonGroup::idClicked, this,
           [this](int index) { showPage(static_cast<Page>(index)); });
   connect(edit_, &QPushButton::clicked, this, [this] { editSettings(this, workspace_); });
@@ -134,12 +151,20 @@ QWidget* MainWindow::makeTopBar() {
 }
 
 void MainWindow::showPage(Page page) {
+  if (page == Page::homework && homework_->source().isEmpty()) {
+    const std::string first = assignmentNames().front();
+    openAssignment(findAssignment(first), qt(first));
+    return;
+  }
   const auto index = static_cast<int>(page);
   if (Playhead* playhead = view().playhead()) playhead->pause();
   pages_->setCurrentIndex(index);
   bringToFront(*controls_, index);
   tabs_->button(index)->setChecked(true);
+  tabs_->button(index)->show();
+  placeEditor();
   showSummary();
+  showTitle();
   if (!current_[index] || !view().followsDesk()) {
     current_[index] = true;
     view().showScenario();
@@ -149,7 +174,7 @@ void MainWindow::showPage(Page page) {
 void MainWindow::showSummary() {
   const Settings& settings = workspace_.scenario().settings;
   Names parts;
-  if (guide_.isOnCourse()) {
+  if (guide_.isOnCourse() && page() != Page::homework) {
     parts.push_back(tr("Lesson %1 of %2")
                         .arg(guide_.place() + 1)
                         .arg(guide_.plan()->stops.size())
@@ -161,7 +186,8 @@ void MainWindow::showSummary() {
   if (hasNoForm || page() == Page::compare) parts.push_back(summaryOf(settings));
   summary_->setWholeText(qt(joined(parts, " · ")));
   summary_->setAlignment((presenting ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
-  edit_->setVisible(page() != Page::live && page() != Page::matrix && !presenting);
+  edit_->setVisible(page() != Page::live && page() != Page::matrix && page() != Page::homework &&
+                    !presenting);
 }
 
 void MainWindow::showTitle() {
@@ -169,7 +195,15 @@ void MainWindow::showTitle() {
   setWindowTitle(scenario.title.empty() || workspace_.hidesTitle()
                      ? tr("Lock Lab")
                      : tr("%1 – Lock Lab").arg(qt(scenario.title)));
-  sidebar_->mark(scenario.folder.empty() ? qt(scenario.name) : QString(), workspace_.hidesTitle());
+  if (page() == Page::homework) {
+    sidebar_->mark(homework_->source(), false);
+  } else if (guide_.isOnAdoptedCourse()) {
+    sidebar_->markPlace(guide_.place(),
+                        workspace_.hidesTitle() && !CoursePlan::isMatrix(guide_.stopAt(0)));
+  } else {
+    sidebar_->mark(scenario.folder.empty() ? qt(scenario.name) : QString(),
+                   workspace_.hidesTitle());
+  }
 }
 
 void MainWindow::noteScenario(const QObject* origin) {
@@ -179,7 +213,12 @@ void MainWindow::noteScenario(const QObject* origin) {
     // What a hidden page is still running is of no use now.
     if (each != &view() && each->followsDesk()) each->stop();
   }
+  const bool wasEdited = origin == ownLock_;
+  if (!wasEdited && qt(workspace_.scenario().settings.lock->fileText) != editor().text())
+    step_->setEditingLock(false);
   if (!switching_) showPage(page());
+  // What an edit has changed shows in the verdict.
+  if (wasEdited && page() == Page::step) step_->openAtEnd();
 }
 
 void MainWindow::openRun(const std::shared_ptr<const Run>& run, const QString& title) {
@@ -198,7 +237,7 @@ void MainWindow::prepareFor(const Run& run, const QString& title) {
 }
 
 void MainWindow::askToOpen() {
-  chooseFileToOpen(this, tr("Lessons, traces and lock files (*.toml *.json)"),
+  chooseFileToOpen(this, tr("Lessons, courses, assignments, traces and lock files (*.toml *.json)"),
                    [this](const QString& path) { files_.open(path); });
 }
 
@@ -269,7 +308,8 @@ void MainWindow::resizeEvent(QResizeEvent* /*event*/) {
 // Where room is short, as it is when scaled up on a projector, the sidebar gives way first.
 void MainWindow::fitToWidth() {
   const Look& look = workspace_.look;
-  const bool roomy = width() >= look.px(1150) && !look.isPresenting();
+  const bool editsInStep = page() == Page::step && step_->isEditingLock();
+  const bool roomy = width() >= look.px(editsInStep ? 1550 : 1150) && !look.isPresenting();
   if (std::exchange(roomy_, roomy) != roomy) sidebar_->setVisible(roomy);
   topBar_->setDirection(width() >= look.px(900) ? QBoxLayout::LeftToRight
                                                 : QBoxLayout::TopToBottom);

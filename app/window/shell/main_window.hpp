@@ -6,6 +6,7 @@
 
 #include "check_page/check_view.hpp"
 #include "check_page/matrix_view.hpp"
+#include "homework_page/homework_view.hpp"
 #include "live_page/live_view.hpp"
 #include "shell/course_guide.hpp"
 #include "shell/files.hpp"
@@ -14,7 +15,7 @@
 
 namespace locklab::ui {
 
-enum class Page : std::uint8_t { step, live, compare, check, matrix, editor };
+enum class Page : std::uint8_t { step, live, compare, check, matrix, editor, homework };
 /// In the order of Page.
 Names pageNames();
 
@@ -35,6 +36,12 @@ class MainWindow : public QMainWindow {
   void resume();
   void startCourse(std::optional<std::size_t> plan);
   void openStop(const std::string& stop);
+  /// Shows it in the sidebar, and starts it.
+  void openCourse(const Course& course);
+  /// How a course names a lesson.
+  static std::string stopOf(const Scenario& lesson);
+  /// Goes on where a window in another language is, and takes its unsaved work.
+  void takeOver(MainWindow& old);
   const CourseGuide& guide() const { return guide_; }
   void showPage(Page page);
 
@@ -50,6 +57,13 @@ class MainWindow : public QMainWindow {
 
   void askToOpen();
   void saveLock();
+  /// Opens the lesson's lock as a lock file beside Step, which then plays on that text.
+  void editLock();
+  /// Whether Save means the lock file.
+  bool isOnLockText() const;
+
+ signals:
+  void languageChosen(const QString& tag);
 
  protected:
   void closeEvent(QCloseEvent* event) override;
@@ -58,7 +72,16 @@ class MainWindow : public QMainWindow {
  private:
   QWidget* makeTopBar();
   void openScenario(Scenario scenario);
-  void openOn(Page page, Scenario scenario);
+  void connectFiles();
+  void openOn(Page page, Scenario scenario, const std::string& stop);
+  void openPlace(int place);
+  void openPlaceOfAdopted(int place);
+  /// `source` is its name or its path.
+  void openAssignment(const Assignment& assignment, const QString& source);
+  LockEditor& editor() const { return *ownLock_->editor(); }
+  void loadLock(const QString& text);
+  void placeEditor();
+  void takeOverLesson(MainWindow& old);
   void arriveAt(const std::string& stop);
   void backToPreviousLesson();
   void showTitle();
@@ -80,6 +103,8 @@ class MainWindow : public QMainWindow {
   LiveView* live_;
   MatrixView* matrix_;
   CheckView* ownLock_;
+  QLayout* editorHome_;
+  HomeworkView* homework_;
   UnsavedWork unsaved_;
   std::vector<View*> views_;
   std::vector<bool> current_;  ///< Whether each view has seen the workspace's scenario.

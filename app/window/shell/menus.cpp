@@ -1,7 +1,10 @@
 #include "shell/menus.hpp"
 
+#include <QActionGroup>
 #include <QMenuBar>
 
+#include "base/language.hpp"
+#include "shell/course_editor.hpp"
 #include "shell/dialogs.hpp"
 #include "shell/main_window.hpp"
 #include "shell/saving.hpp"
@@ -25,6 +28,9 @@ QAction* addCommand(QMenu* menu, const char* name, const QString& text,
 void addFileMenu(MainWindow& window) {
   QMenu* menu = window.menuBar()->addMenu(Menus::tr("&File"));
   addCommand(menu, "open", Menus::tr("&Open…"), {QKeySequence::Open}, [&] { window.askToOpen(); });
+  addCommand(menu, "openFolder", Menus::tr("Open a &folder of lessons…"), {}, [&] {
+    chooseFolderToOpen(&window, [&window](const QString& path) { window.files().open(path); });
+  });
   QMenu* recent = menu->addMenu(Menus::tr("Open &recent"));
   recent->setObjectName("recent");
   QObject::connect(recent, &QMenu::aboutToShow, recent,
@@ -35,7 +41,7 @@ void addFileMenu(MainWindow& window) {
                    [&window, unsaved] { window.unsavedWork().fillMenu(*unsaved); });
   menu->addSeparator();
   addCommand(menu, "save", Menus::tr("&Save the lesson or lock…"), {QKeySequence::Save},
-             [&] { window.page() == Page::editor ? window.saveLock() : saveLesson(window); });
+             [&] { window.isOnLockText() ? window.saveLock() : saveLesson(window); });
   addCommand(menu, "saveTrace", Menus::tr("Save the &trace…"), {{"Ctrl+Shift+S"}},
              [&] { saveTrace(window); });
   menu->addSeparator();
@@ -94,6 +100,31 @@ void addRunMenu(MainWindow& window) {
              [&] { window.openNeighbour(1); });
   addCommand(menu, "lessonBefore", Menus::tr("Previous lesson"), {{"Ctrl+PgUp"}},
              [&] { window.openNeighbour(-1); });
+}
+
+void addWriteMenu(MainWindow& window) {
+  QMenu* menu = window.menuBar()->addMenu(Menus::tr("&Write"));
+  addCommand(menu, "writeNarration", Menus::tr("Write the &narration"), {{"Ctrl+T"}}, [&] {
+    window.showPage(Page::step);
+    window.stepView().toggleNarration();
+  });
+  addCommand(menu, "writeCourse", Menus::tr("Write a &course…"), {}, [&] { editCourse(window); });
+  addCommand(menu, "editThisLock", Menus::tr("Edit this &lock"), {{"Ctrl+Shift+E"}},
+             [&] { window.editLock(); });
+}
+
+void addLanguageMenu(MainWindow& window) {
+  // Somebody who cannot read the present language must still find it.
+  const QString english = "&Language";
+  const QString own = Menus::tr("&Language");
+  QMenu* menu = window.menuBar()->addMenu(own == english ? own : own + " Language");
+  auto* group = new QActionGroup(menu);
+  for (const std::string& tag : languageTags()) {
+    QAction* action = addCommand(menu, ("language-" + tag).c_str(), qt(languageName(tag)), {},
+                                 [&window, tag] { emit window.languageChosen(qt(tag)); });
+    group->addAction(action)->setCheckable(true);
+    action->setChecked(tag == currentLanguage());
+  }
 }
 
 void addViewMenu(MainWindow& window) {
@@ -160,7 +191,9 @@ void addHelpMenu(MainWindow& window) {
 void addMenus(MainWindow& window) {
   addFileMenu(window);
   addRunMenu(window);
+  addWriteMenu(window);
   addViewMenu(window);
+  addLanguageMenu(window);
   addHelpMenu(window);
 }
 

@@ -8,15 +8,39 @@ namespace locklab::ui {
 
 // The part of MainWindow that goes from lesson to lesson.
 
+std::string MainWindow::stopOf(const Scenario& lesson) {
+  if (lesson.folder.empty()) return lesson.name;
+  return (lesson.folder / (lesson.name + ".toml")).lexically_normal();
+}
+
 void MainWindow::resume() {
   const std::string stop = guide_.recall();
-  if (!stop.starts_with(CoursePlan::matrixStop)) {
-    openLesson(qt(stop.empty() ? openingLesson() : stop));
+  if (const auto& course = guide_.adopted()) sidebar_->showCourse(*course);
+  if (stop.empty() || CoursePlan::isMatrix(stop)) openLesson(qt(openingLesson()));
+  if (stop.empty()) {
+    showWelcome(*this);
   } else {
-    openLesson(qt(openingLesson()));
     openStop(stop);
   }
-  if (stop.empty()) showWelcome(*this);
+}
+
+void MainWindow::openCourse(const Course& course) {
+  guide_.adopt(course);
+  sidebar_->showCourse(course);
+  // The pages need a scenario, though the course may begin with the matrix.
+  if (workspace_.scenario().name.empty() && CoursePlan::isMatrix(course.stops.front()))
+    openLesson(qt(openingLesson()));
+  openPlace(0);
+}
+
+void MainWindow::openPlace(int place) {
+  guide_.moveTo(place);
+  openStop(guide_.stopAt(0));
+}
+
+void MainWindow::openPlaceOfAdopted(int place) {
+  if (const auto& course = guide_.adopted()) guide_.adopt(*course);
+  openPlace(place);
 }
 
 void MainWindow::startCourse(std::optional<std::size_t> plan) {
@@ -35,16 +59,20 @@ void MainWindow::arriveAt(const std::string& stop) {
 }
 
 void MainWindow::openStop(const std::string& stop) {
-  if (stop.starts_with(CoursePlan::matrixStop)) {
+  if (CoursePlan::isMatrix(stop)) {
     view().stop();
     arriveAt(stop);
     matrix_->chooseHalf(stop == CoursePlan::matrixStop ? Failing::workers : Failing::servers);
     showPage(Page::matrix);
     return;
   }
-  Scenario lesson = findScenario(stop);
-  const Page natural = lesson.mode == Mode::live ? Page::live : Page::step;
-  openOn(natural, std::move(lesson));
+  try {
+    Scenario lesson = findScenario(stop);
+    const Page natural = lesson.mode == Mode::live ? Page::live : Page::step;
+    openOn(natural, std::move(lesson), stop);
+  } catch (const InputError& error) {
+    emit files_.failed(tr("That lesson could not be opened."), qt(error.what()));
+  }
 }
 
 void MainWindow::openLesson(const QString& name, const std::filesystem::path& folder) {
@@ -58,8 +86,8 @@ void MainWindow::openLesson(const QString& name, const std::filesystem::path& fo
 void MainWindow::openNeighbour(int direction) {
   if (!guide_.isOnCourse()) {
     if (const QString name = sidebar_->neighbour(direction); !name.isEmpty()) openLesson(name);
-  } else if (const std::string stop = guide_.stopAt(direction); !stop.empty()) {
-    openStop(stop);
+  } else if (!guide_.stopAt(direction).empty()) {
+    openPlace(guide_.place() + direction);
   } else if (direction > 0) {
     showMessage(this, tr("That is the end of the course."),
                 tr("Help → Courses and terms has the others."));
@@ -75,13 +103,14 @@ void MainWindow::backToPreviousLesson() {
 void MainWindow::openScenario(Scenario scenario) {
   Page natural = scenario.mode == Mode::live ? Page::live : Page::step;
   if (!scenario.challenge && (page() == Page::compare || page() == Page::check)) natural = page();
-  openOn(natural, std::move(scenario));
+  const std::string stop = stopOf(scenario);
+  openOn(natural, std::move(scenario), stop);
 }
 
-void MainWindow::openOn(Page page, Scenario scenario) {
+void MainWindow::openOn(Page page, Scenario scenario, const std::string& stop) {
   const QScopedValueRollback guard(switching_, true);
   if (view().followsDesk()) view().stop();
-  arriveAt(scenario.folder.empty() ? scenario.name : "");
+  arriveAt(stop);
   workspace_.setScenario(std::move(scenario));
   showPage(page);
 }

@@ -47,6 +47,12 @@ void describeAndSave(MainWindow& window, const Scenario& draft,
 }  // namespace
 
 void saveLesson(MainWindow& window) {
+  if (const auto solution =
+          window.page() == Page::step ? window.stepView().solutionText() : std::nullopt) {
+    window.files().saveAs(Saving::tr("Lessons (*.toml)"), suggestedName(window, "-solved.toml"),
+                          [solution] { return *solution; });
+    return;
+  }
   Scenario draft = window.workspace().scenario();
   try {
     if (window.page() == Page::step) draft = window.stepView().scenarioToSave();
@@ -89,7 +95,7 @@ void saveTrace(MainWindow& window) {
   saveRun(window, Saving::tr("Traces (*.json)"), ".json", traceText, [&window, run] {
     if (const std::string why = whyNotReplayable(*run); !why.empty()) {
       showMessage(&window, Saving::tr("The trace is saved, but it cannot be replayed."),
-                  asSentence(qt(why)) + Saving::tr(" The window still opens it."));
+                  asSentences({asSentence(qt(why)), Saving::tr("The window still opens it.")}));
     }
   });
 }

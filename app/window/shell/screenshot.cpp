@@ -4,13 +4,15 @@
 #include <QBuffer>
 #include <QFileInfo>
 
+#include "base/language.hpp"
+
 namespace locklab::ui {
 namespace {
 
 void settle(const MainWindow& window, const StopSignals& stop) {
   while (window.isBusy() && !stop.received())
     QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-  if (stop.received()) throw LabError("it was stopped");
+  if (stop.received()) throw LabError(translated("it was stopped"));
   // Layouts take a few rounds to settle, each level asking the one above it.
   for (int round = 0; round < 5; ++round) QApplication::processEvents();
 }
@@ -34,10 +36,11 @@ void saveScreenshot(MainWindow& window, const Screenshot& wanted, const StopSign
 
   if (!wanted.step.isEmpty()) {
     Playhead* playhead = window.view().playhead();
-    if (playhead == nullptr) throw InputError("--at needs a page with steps: step or compare");
+    if (playhead == nullptr)
+      throw InputError(translated("--at needs a page with steps: step or compare"));
     const auto step = parseInteger(wanted.step.trimmed().toStdString());
     if (!step || *step < 0 || *step > playhead->length()) {
-      throw InputError("--at must be a step from 0 to " + std::to_string(playhead->length()));
+      throw InputError(translated("--at must be a step from 0 to {}", playhead->length()));
     }
     playhead->moveTo(static_cast<int>(*step));
   }
@@ -45,7 +48,8 @@ void saveScreenshot(MainWindow& window, const Screenshot& wanted, const StopSign
   settle(window, stop);
   QBuffer bytes;
   if (!window.grab().save(&bytes, QFileInfo(wanted.path).suffix().toLatin1().constData())) {
-    throw InputError("the screenshot's name must end in a picture format, such as .png");
+    throw InputError(
+        translated("the screenshot's name must end in a picture format, such as .png"));
   }
   writeFile(wanted.path.toStdString(), bytes.data().toStdString());
 }

@@ -4,6 +4,7 @@
 
 #include "code/workload.hpp"
 #include "common/widgets.hpp"
+#include "homework/assignment.hpp"
 
 namespace locklab::ui {
 
@@ -38,9 +39,56 @@ bool isHeading(const QListWidgetItem* item) {
   return item->data(nameRole).isNull();
 }
 
+QListWidgetItem* headingItem(const QString& title) {
+  auto* item = new QListWidgetItem;
+  item->setData(titleRole, title.toUpper());
+  item->setFlags(Qt::ItemIsEnabled);
+  return item;
+}
+
+/// The search looks in the title and in `words`.
+QListWidgetItem* rowItem(const std::string& name, const QString& title, const Names& words) {
+  auto* item = new QListWidgetItem(title);
+  item->setData(nameRole, qt(name));
+  item->setData(titleRole, title);
+  item->setData(wordsRole, title + " " + qt(joined(words, " ")));
+  return item;
+}
+
+QListWidgetItem* lessonItem(const Scenario& lesson, const QString& title,
+                            const std::string& chapter) {
+  const std::string code = codeNameOf(lesson.settings);
+  const std::string& asked = lesson.challenge ? lesson.challenge->goal : lesson.question;
+  Names words{lesson.name, chapter, code, asked, lesson.conclusion};
+  for (const Directive& line : lesson.schedule) words.push_back(line.say);
+  QListWidgetItem* item = rowItem(lesson.name, title, words);
+  item->setToolTip(
+      plainTip((lesson.mode == Mode::live ? Sidebar::tr("%1, in Live").arg(qt(code)) : qt(code)) +
+               "\n" + qt(asked)));
+  return item;
+}
+
 }  // namespace
 
-Sidebar::Sidebar(const Workspace& workspace) {
+QString titleOfMatrix(std::string_view stop) {
+  return stop == CoursePlan::matrixStop ? Sidebar::tr("The matrix: workers fail")
+                                        : Sidebar::tr("The matrix: Redis fails");
+}
+
+QStringList titlesOfStops(const Course& course) {
+  QStringList titles;
+  for (auto lesson = course.lessons.begin(); const std::string& stop : course.stops) {
+    if (CoursePlan::isMatrix(stop)) {
+      titles << titleOfMatrix(stop);
+    } else {
+      titles << qt(lesson->title.empty() ? lesson->name : lesson->title);
+      ++lesson;
+    }
+  }
+  return titles;
+}
+
+Sidebar::Sidebar(const Workspace& workspace) : look_(&workspace.look) {
   setObjectName("sidebar");
   list_->setObjectName("lessons");
   list_->setAccessibleName(tr("Lessons"));
@@ -48,21 +96,23 @@ Sidebar::Sidebar(const Workspace& workspace) {
   list_->setWordWrap(true);
   list_->setResizeMode(QListView::Adjust);
   list_->setItemDelegate(new WrappedItems(workspace.look, list_));
-  std::vector<QListWidgetItem*> headings;
   for (const Chapter& chapter : workspace.library) {
-    headings.push_back(new QListWidgetItem(list_));
-    headings.back()->setData(titleRole, qt(chapter.title).toUpper());
-    headings.back()->setFlags(Qt::ItemIsEnabled);
-    for (const Scenario& lesson : chapter.lessons) addLesson(lesson, chapter.title);
+    list_->addItem(headingItem(qt(chapter.title)));
+    for (const Scenario& lesson : chapter.lessons)
+      list_->addItem(lessonItem(lesson, qt(lesson.title), chapter.title));
+  }
+  const QString homework = tr("Homework");
+  list_->addItem(headingItem(homework));
+  for (const std::string& name : assignmentNames()) {
+    const Assignment assignment = findAssignment(name);
+    QListWidgetItem* item =
+        rowItem(name, qt(assignment.title), {name, homework.toStdString(), assignment.goal});
+    item->setToolTip(plainTip(qt(assignment.goal)));
+    list_->addItem(item);
+    ++assignmentRows_;
   }
   showRows();
-  const auto fitHeadings = [headings, &look = workspace.look] {
-    for (QListWidgetItem* heading : headings) {
-      heading->setFont(look.font(11, true));
-      heading->setForeground(look.colors().faint);
-    }
-  };
-  connect(&workspace.look, &Look::changed, this, fitHeadings);
+  connect(look_, &Look::changed, this, &Sidebar::fitHeadings);
   fitHeadings();
   QLabel* brand = makeLabel("brand", tr("Lock Lab"));
   brand->setContentsMargins(gap, 0, 0, 0);
@@ -82,23 +132,39 @@ Sidebar::Sidebar(const Workspace& workspace) {
   });
 }
 
-void Sidebar::addLesson(const Scenario& lesson, const std::string& chapter) {
-  auto* item = new QListWidgetItem(qt(lesson.title), list_);
-  const std::string code = codeNameOf(lesson.settings);
-  const std::string& asked = lesson.challenge ? lesson.challenge->goal : lesson.question;
-  Names words{lesson.name, lesson.title, chapter, code, asked, lesson.conclusion};
-  for (const Directive& line : lesson.schedule) words.push_back(line.say);
-  item->setData(nameRole, qt(lesson.name));
-  item->setData(titleRole, qt(lesson.title));
-  item->setData(wordsRole, qt(joined(words, " ")));
-  item->setToolTip(plainTip(
-      (lesson.mode == Mode::live ? tr("%1, in Live").arg(qt(code)) : qt(code)) + "\n" + qt(asked)));
+void Sidebar::fitHeadings() {
+  for (int row = 0; row < list_->count(); ++row) {
+    if (!isHeading(list_->item(row))) continue;
+    list_->item(row)->setFont(look_->font(11, true));
+    list_->item(row)->setForeground(look_->colors().faint);
+  }
+}
+
+void Sidebar::showCourse(const Course& course) {
+  for (; courseRows_ > 0; --courseRows_) delete list_->item(0);
+  marked_ = -1;
+  list_->insertItem(courseRows_++, headingItem(qt(course.title)));
+  const QStringList titles = titlesOfStops(course);
+  for (auto lesson = course.lessons.begin(); const std::string& stop : course.stops) {
+    const QString title = QString("%1. %2").arg(courseRows_).arg(titles[courseRows_ - 1]);
+    list_->insertItem(courseRows_++, CoursePlan::isMatrix(stop)
+                                         ? rowItem(stop, title, {stop})
+                                         : lessonItem(*lesson++, title, course.title));
+  }
+  // The library is still there, but out of the way.
+  for (int row = 0; row < list_->count(); ++row) list_->item(row)->setData(openRole, row == 0);
+  fitHeadings();
+  showRows();
 }
 
 void Sidebar::choose(QListWidgetItem* item) {
   if (isHeading(item)) {
     item->setData(openRole, !item->data(openRole).toBool());
     showRows();
+  } else if (const int row = list_->row(item); row < courseRows_) {
+    emit placeChosen(row - 1);
+  } else if (row >= list_->count() - assignmentRows_) {
+    emit assignmentChosen(item->data(nameRole).toString());
   } else {
     emit lessonChosen(item->data(nameRole).toString());
   }
@@ -124,6 +190,12 @@ void Sidebar::showRows() {
 }
 
 void Sidebar::mark(const QString& name, bool hidesTitle) {
+  int row = list_->count() - 1;
+  while (row >= courseRows_ && (name.isEmpty() || list_->item(row)->data(nameRole) != name)) --row;
+  markRow(row >= courseRows_ ? row : -1, hidesTitle);
+}
+
+void Sidebar::markRow(int marked, bool hidesTitle) {
   const int before = std::exchange(marked_, -1);
   list_->clearSelection();
   for (int row = 0, heading = 0; row < list_->count(); ++row) {
@@ -132,7 +204,7 @@ void Sidebar::mark(const QString& name, bool hidesTitle) {
       heading = row;
       continue;
     }
-    const bool isMarked = item->data(nameRole) == name;
+    const bool isMarked = row == marked;
     item->setText(isMarked && hidesTitle ? tr("This lesson (title hidden)")
                                          : item->data(titleRole).toString());
     if (!isMarked) continue;
@@ -155,7 +227,8 @@ void Sidebar::showEvent(QShowEvent* /*event*/) {
 }
 
 QString Sidebar::neighbour(int direction) const {
-  for (int row = marked_ + direction; row >= 0 && row < list_->count(); row += direction) {
+  for (int row = std::max(marked_, courseRows_ - 1) + direction;
+       row >= courseRows_ && row < list_->count() - assignmentRows_; row += direction) {
     if (QString name = list_->item(row)->data(nameRole).toString(); !name.isEmpty()) return name;
   }
   return {};

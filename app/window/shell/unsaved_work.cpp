@@ -2,6 +2,7 @@
 
 #include <QSettings>
 
+#include "base/language.hpp"
 #include "formats/scenario_file.hpp"
 
 namespace locklab::ui {
@@ -24,13 +25,16 @@ UnsavedWork::UnsavedWork(StepView& step, LockEditor& editor) : step_(&step), edi
 
 UnsavedWork::Item UnsavedWork::itemOf(const Scenario& lesson) {
   const std::string name = lesson.name.empty() ? "lesson" : lesson.name;
-  return {false, tr("%1 in %2").arg(qt(counted(std::ssize(lesson.schedule), "move")), qt(name)),
-          qt((lesson.folder / (name + ".toml")).string()), qt(scenarioText(lesson))};
+  return {
+      false,
+      qt(translatedPlural("{} move in {}", "{} moves in {}", std::ssize(lesson.schedule), name)),
+      qt((lesson.folder / (name + ".toml")).string()), qt(scenarioText(lesson))};
 }
 
 UnsavedWork::Item UnsavedWork::itemOfLock(const QString& text) {
   return {true,
-          tr("A lock file of %1").arg(qt(counted(text.trimmed().count('\n') + 1, "line"))),
+          qt(translatedPlural("A lock file of {} line", "A lock file of {} lines",
+                              text.trimmed().count('\n') + 1)),
           {},
           text};
 }
@@ -52,6 +56,11 @@ void UnsavedWork::giveUpAll() {
   step_->setAsideUnsaved();
   editor_->setSaved();
   items_.clear();
+}
+
+void UnsavedWork::takeOver(UnsavedWork& other) {
+  other.step_->setAsideUnsaved();
+  items_ = std::move(other.items_);
 }
 
 void UnsavedWork::fillMenu(QMenu& menu) {

@@ -31,6 +31,8 @@ class UnsavedWork : public QObject {
   /// It has been saved or brought back.
   void forget(const Item& item);
   void giveUpAll();
+  /// All but the text in the other's editor.
+  void takeOver(UnsavedWork& other);
   void fillMenu(QMenu& menu);
 
   /// For a window that must end with nobody to ask.

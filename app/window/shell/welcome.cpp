@@ -3,6 +3,8 @@
 #include <QDialog>
 #include <QFormLayout>
 
+#include "shell/course_editor.hpp"
+
 namespace locklab::ui {
 namespace {
 
@@ -42,12 +44,13 @@ void showWelcome(MainWindow& window) {
   const auto offer = [&](const std::string& name, const QString& title, const QString& summary,
                          const std::function<void()>& chosen) {
     QPushButton* button =
-        makeButton(name.c_str(), title, choices->rowCount() == 0 ? "primary" : "");
+        makeButton(name.c_str(), plainCaption(qt(shortened(title.toStdString(), 60))),
+                   choices->rowCount() == 0 ? "primary" : "");
     QObject::connect(button, &QPushButton::clicked, dialog, [dialog, chosen] {
       dialog->accept();
       chosen();
     });
-    choices->addRow(button, makeLabel("", summary));
+    choices->addRow(button, makeLabel("", qt(shortened(summary.toStdString(), 110))));
   };
   const CourseGuide& guide = window.guide();
   if (const CoursePlan* plan = guide.plan(); plan != nullptr && !guide.stopAt(1).empty()) {
@@ -63,6 +66,9 @@ void showWelcome(MainWindow& window) {
   offer("browse", Welcome::tr("No course"),
         Welcome::tr("Choose lessons yourself. Each leads on to its cure."),
         [&window] { window.startCourse(std::nullopt); });
+  offer("write", Welcome::tr("Write a course…"),
+        Welcome::tr("Put your own lessons and built-in ones in order."),
+        [&window] { editCourse(window); });
   holding(dialog,
           column({makeLabel("headline", Welcome::tr("See how Redis locks break")),
                   makeLabel("body", Welcome::tr("Each lesson asks a question. Page Down goes on, "

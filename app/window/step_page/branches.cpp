@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/language.hpp"
 #include "formats/setting_table.hpp"
+#include "homework/solution.hpp"
 #include "step/player.hpp"
 
 namespace locklab::ui {
@@ -34,7 +36,7 @@ void Branches::open(const Scenario& scenario) {
     std::shared_ptr<const Run> run;
     try {
       Lab& lab = bench_.lab.get();
-      run = std::make_shared<Run>(scenario.challenge ? playMoves(lab, scenario.settings, {})
+      run = std::make_shared<Run>(scenario.challenge ? playSolution(lab, scenario, job.stop)
                                                      : playScenario(lab, scenario, job.stop));
     } catch (const LabError&) {
       bench_.discard();
@@ -60,6 +62,11 @@ void Branches::setSaved(const std::shared_ptr<const Run>& saved) {
   for (Branch& branch : branches_) branch.unsaved = branch.unsaved && branch.run != saved;
 }
 
+void Branches::narrate(int position, std::string words) {
+  branches_.at(current_).narration[position] = std::move(words);
+  branches_.at(current_).unsaved = true;
+}
+
 void Branches::act(int position, const Move& move, bool worthSaving) {
   const std::shared_ptr<const Run> from = run();
   std::vector<PlayedMove> wanted(from->moves.begin(), from->moves.begin() + position);
@@ -77,12 +84,14 @@ void Branches::act(int position, const Move& move, bool worthSaving) {
         return [this, position, parent, worthSaving,
                 longer = bench_.continued(*from, position, move, job.stop)] {
           current_ = parent;
+          std::map<int, std::string> narration = branches_[parent].narration;
+          narration.erase(narration.upper_bound(position), narration.end());
           if (position == std::ssize(branches_[parent].run->moves)) {
             branches_[parent] = {longer, branches_[parent].forkedAfter, false,
-                                 worthSaving || branches_[parent].unsaved};
+                                 worthSaving || branches_[parent].unsaved, narration};
           } else {
             current_ = static_cast<int>(branches_.size());
-            branches_.push_back({longer, position, false, worthSaving});
+            branches_.push_back({longer, position, false, worthSaving, narration});
           }
           emit changed(position + 1);
         };
@@ -100,7 +109,7 @@ std::shared_ptr<const Run> Branches::Bench::continued(const Run& from, int posit
       session.reset();
       session = std::make_unique<Session>(lab.get(), from.settings);
       for (const PlayedMove& played : kept) {
-        if (stop.stop_requested()) throw LabError("it was stopped");
+        if (stop.stop_requested()) throw LabError(translated("it was stopped"));
         session->play(played.move);
       }
     }

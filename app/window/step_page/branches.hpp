@@ -17,21 +17,25 @@ class Branches : public QObject {
     std::optional<int> forkedAfter;  ///< None for the run as it was opened.
     bool scripted = false;           ///< The scenario chose every move of it.
     bool unsaved = false;            ///< It has moves that were made by hand and are in no file.
+    /// What the user has written for a position of the cursor, in place of the lesson's words.
+    std::map<int, std::string> narration;
   };
 
   explicit Branches(const ServerProgram& program);
 
-  /// Plays the scenario; a challenge starts empty.
+  /// Plays the scenario; a challenge has only the moves of its schedule, if any.
   void open(const Scenario& scenario);
   void open(std::shared_ptr<const Run> run);
   /// Makes a move after the first `position` ones of the current branch.
   void act(int position, const Move& move, bool worthSaving);
   void setSaved(const std::shared_ptr<const Run>& saved);
+  void narrate(int position, std::string words);
   /// Cuts short the playing of a long scenario.
   void stop() { jobs_.stop(); }
   void choose(int branch) { current_ = branch; }
 
   const std::vector<Branch>& all() const { return branches_; }
+  const Branch& current() const { return branches_.at(current_); }
   int currentIndex() const { return current_; }
   /// Null until something has been opened.
   std::shared_ptr<const Run> run() const {

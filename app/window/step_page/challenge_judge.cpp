@@ -1,5 +1,7 @@
 #include "step_page/challenge_judge.hpp"
 
+#include "base/language.hpp"
+
 namespace locklab::ui {
 
 ChallengeJudge::ChallengeJudge(const ServerProgram& program) : lab_(program) {
@@ -12,6 +14,7 @@ void ChallengeJudge::open(const Scenario& scenario) {
   jobs_.abandon();
   level_ = scenario;
   par_.reset();
+  refuted_ = false;
   remark_ = {};
   if (isActive()) ask(std::make_shared<Run>(scenario.settings, Mode::step), 0, {});
 }
@@ -59,9 +62,12 @@ Commentary ChallengeJudge::commentary(const Moment& moment, const Commentary& us
   if (isWon(moment)) {
     const Violation& winning = *moment.run->firstViolationOf(challenge().target);
     const int score = scoreOf(*moment.run, moment.run->events[winning.event].step);
-    const QString par = par_ ? tr(" Par is %1.").arg(*par_) : QString();
-    return {Tone::good, tr("Solved in %1 moves.").arg(score) + par,
-            qt(explain(moment.run->events, winning).sentence + " " + level_.conclusion)};
+    const QString par = par_ ? tr("Par is %1.").arg(*par_) : QString();
+    return {
+        Tone::good,
+        asSentences(
+            {qt(translatedPlural("Solved in {} move.", "Solved in {} moves.", score)), par}),
+        asSentences({qt(explain(moment.run->events, winning).sentence), qt(level_.conclusion)})};
   }
   if (remark_.run == moment.run && remark_.position == moment.position) return remark_.words;
   const QString goal = qt(challenge().goal);
@@ -116,10 +122,11 @@ void ChallengeJudge::judgeClaim(const Moment& moment) {
       remark({Tone::bad, tr("It can be done."),
               tr("The checker found a way that takes %1 moves.").arg(hint.movesToGoal)});
     } else {
-      remark(
-          {Tone::good, tr("Right: it cannot be done."),
-           tr("None of the %1 states within this budget gets there. %2")
-               .arg(qt(grouped(static_cast<std::int64_t>(hint.states))), qt(level_.conclusion))});
+      refuted_ = true;
+      remark({Tone::good, tr("Right: it cannot be done."),
+              asSentences({tr("None of the %1 states within this budget gets there.")
+                               .arg(qt(grouped(static_cast<std::int64_t>(hint.states)))),
+                           qt(level_.conclusion)})});
     }
   });
 }

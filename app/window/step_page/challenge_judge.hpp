@@ -20,6 +20,8 @@ class ChallengeJudge : public QObject {
   bool isBusy() const { return jobs_.isBusy(); }
 
   QString objectionTo(const Move& move, const Moment& moment) const;
+  /// Whether the student has rightly said that it cannot be done.
+  bool isRefuted() const { return refuted_; }
   bool isWon(const Moment& moment) const;
   /// `usual` is what would be said of the moment outside a challenge.
   Commentary commentary(const Moment& moment, const Commentary& usual) const;
@@ -46,6 +48,7 @@ class ChallengeJudge : public QObject {
 
   Scenario level_;
   std::optional<int> par_;
+  bool refuted_ = false;
   Remark remark_;
   LabOnDemand lab_;
   Jobs jobs_;

@@ -1,5 +1,6 @@
 #include "step_page/commentary.hpp"
 
+#include "base/sentences.hpp"
 #include "code/lock.hpp"
 #include "code/workload.hpp"
 #include "common/banner.hpp"
@@ -18,26 +19,25 @@ std::string commandOf(const Moment& moment) {
   return {};
 }
 
-Commentary opening(const Run& run, const Scenario& scenario, bool hidesTitle) {
+Commentary opening(const Run& run, const Scenario& scenario, const std::string& question,
+                   bool hidesTitle) {
   const QString title = qt(scenario.title.empty() ? codeNameOf(run.settings) : scenario.title);
-  if (scenario.question.empty() && !scenario.review.empty()) {
+  if (question.empty() && !scenario.review.empty()) {
     return {
         Tone::question, title,
         Commentary::tr("The lesson's own words are hidden, as they were written for another "
                        "run; you can review them when you save. Press Next to follow the run.")};
   }
-  if (!scenario.question.empty() && hidesTitle)
-    return {Tone::question, qt(scenario.question),
-            Commentary::tr("Decide, then press Next to see.")};
-  if (!scenario.question.empty())
-    return {Tone::question, qt(scenario.question),
-            Commentary::tr("%1. Press Next to see.").arg(title)};
+  if (!question.empty() && hidesTitle)
+    return {Tone::question, qt(question), Commentary::tr("Decide, then press Next to see.")};
+  if (!question.empty())
+    return {Tone::question, qt(question), Commentary::tr("%1. Press Next to see.").arg(title)};
   return {Tone::question, title,
           Commentary::tr("Press Next to follow the run, or step a worker yourself.")};
 }
 
 Commentary ending(const Moment& moment, const Scenario& scenario, bool onScript,
-                  const Workspace& workspace) {
+                  const Workspace& workspace, const std::string& conclusion) {
   const Run& run = *moment.run;
   Commentary result =
       Commentary::verdictOn(run, onScript ? workspace.curedBy(scenario, run) : InvariantSet());
@@ -47,11 +47,11 @@ Commentary ending(const Moment& moment, const Scenario& scenario, bool onScript,
     result = {Tone::bad, qt(explanation.headline)};
     sentences = {explanation.sentence};
   }
-  if (onScript && scenario.concludes(run)) sentences = {scenario.conclusion};
+  if (!conclusion.empty()) sentences = {conclusion};
   const Names notes = run.notes();
   sentences.insert(sentences.end(), notes.begin(),
                    notes.begin() + std::min<std::ptrdiff_t>(std::ssize(notes), 3));
-  result.body = qt(joined(sentences, " "));
+  result.body = qt(joinedSentences(sentences));
   return result;
 }
 
@@ -65,21 +65,27 @@ Commentary Commentary::verdictOn(const Run& run, InvariantSet cured) {
               .arg(qt(listed(namesOf(cured))), qt(listed(namesOf(violatedIn(run.statuses())))))};
 }
 
+std::string Commentary::authorsWords(const Moment& moment, const Scenario& scenario,
+                                     bool onScript) {
+  if (moment.position == 0) return scenario.question;
+  if (!moment.scene.over) return scenario.sayAt(*moment.run, moment.position - 1);
+  return onScript && scenario.concludes(*moment.run) ? scenario.conclusion : "";
+}
+
 Commentary Commentary::of(const Moment& moment, const Scenario& scenario, bool onScript,
-                          const Workspace& workspace) {
+                          const Workspace& workspace, const std::string& words) {
   const Run& run = *moment.run;
-  if (moment.position == 0) return opening(run, scenario, workspace.hidesTitle());
-  if (moment.scene.over) return ending(moment, scenario, onScript, workspace);
+  if (moment.position == 0) return opening(run, scenario, words, workspace.hidesTitle());
+  if (moment.scene.over) return ending(moment, scenario, onScript, workspace, words);
   if (moment.isLast() && !run.caveats.failure.empty()) {
     return {Tone::bad, tr("The run was cut short here."), asSentence(qt(run.caveats.failure))};
   }
-  const std::string say = scenario.sayAt(run, moment.position - 1);
   if (moment.violations().empty()) {
     return {Tone::plain, qt(narrate(run, moment.position - 1, moment.before.judgeState)),
-            qt(say.empty() ? commandOf(moment) : say)};
+            qt(words.empty() ? commandOf(moment) : words)};
   }
   const Explanation explanation = explain(run.events, moment.violations().front());
-  return {Tone::bad, qt(explanation.headline), qt(say.empty() ? explanation.sentence : say)};
+  return {Tone::bad, qt(explanation.headline), qt(words.empty() ? explanation.sentence : words)};
 }
 
 }  // namespace locklab::ui

@@ -14,8 +14,11 @@ struct Commentary {
   Q_DECLARE_TR_FUNCTIONS(Commentary)
 
  public:
+  /// The lesson's question, what it says of the move just made, or its conclusion; or nothing.
+  static std::string authorsWords(const Moment& moment, const Scenario& scenario, bool onScript);
+  /// `words` are the author's for this moment.
   static Commentary of(const Moment& moment, const Scenario& scenario, bool onScript,
-                       const Workspace& workspace);
+                       const Workspace& workspace, const std::string& words);
   /// The verdict on a run that is over. A cure that works is not red for what it does not cure.
   static Commentary verdictOn(const Run& run, InvariantSet cured);
 

@@ -1,8 +1,10 @@
 #include "step_page/step_view.hpp"
 
 #include "formats/scenario_file.hpp"
+#include "homework/solution.hpp"
 #include "step/objections.hpp"
 #include "step/scheduler.hpp"
+#include "step_page/branch_lesson.hpp"
 #include "story/wording.hpp"
 
 namespace locklab::ui {
@@ -35,6 +37,7 @@ StepView::StepView(Workspace& workspace)
     redisPanel->setMinimumHeight(workspace_->look.px(workspace_->look.isTight() ? 64 : 96));
     data_->setFixedWidth(workspace_->look.px(240));
     serverPanel_->setFixedWidth(workspace_->look.px(240));
+    editorPanel_->setFixedWidth(workspace_->look.px(390));
     deck_->setMinimumWidth(workspace_->look.px(400));
     if (std::exchange(wasTight, workspace_->look.isTight()) != workspace_->look.isTight())
       share(*stage_, wasTight ? 60 : 55, wasTight ? 40 : 45);
@@ -45,7 +48,9 @@ StepView::StepView(Workspace& workspace)
       splitting(Qt::Vertical, holding(new QWidget, row({{deck_, 1}, side})), 55,
                 holding(new QWidget, row({{makeTimelinePanel(), 1}, data_, serverPanel_})), 45);
   keepRoomWhenHidden(stage_);
-  holding(this, column({banner_, {stage_, 1}}));
+  holding(this, row({editorPanel_, {column({banner_, narration_, {stage_, 1}}), 1}}));
+  editorPanel_->hide();
+  narration_->hide();
   fitSide();
 
   connect(&playhead_, &Playhead::changed, this, &StepView::present);
@@ -58,6 +63,51 @@ StepView::StepView(Workspace& workspace)
   connect(deck_, &WorkerDeck::moveChosen, this, &StepView::act);
   connect(servers_, &ServerPicture::faultChosen, this, &StepView::act);
   connect(serverToggle_, &QPushButton::clicked, this, &StepView::present);
+  connect(deck_, &WorkerDeck::lockEditRequested, this, &StepView::lockEditRequested);
+  connectNarration();
+}
+
+QWidget* StepView::makeEditorPanel() {
+  QPushButton* close = makeButton("closeEditor", tr("Close the editor"), "small");
+  close->setToolTip(tr("The text stays on the page “Your lock”"));
+  connect(close, &QPushButton::clicked, this, [this] {
+    setEditingLock(false);
+    emit editorClosed();
+  });
+  return panelOf(column({{editorPlace_, 1}, row({{}, close})}, 4));
+}
+
+void StepView::setEditingLock(bool editing) {
+  if (editing == isEditingLock()) return;
+  editorPanel_->setVisible(editing);
+  deck_->offerEdit(!editing);
+  present();
+}
+
+void StepView::connectNarration() {
+  connect(narration_, &NarrationBar::written, this, [this](const QString& words) {
+    if (!moment_) return;
+    branches_.narrate(moment_->position, words.toStdString());
+    presentBanner();
+  });
+  connect(narration_, &NarrationBar::nextRequested, this,
+          [this] { playhead_.moveTo(std::min(playhead_.position() + 1, playhead_.length())); });
+  connect(narration_, &NarrationBar::saveRequested, this, &StepView::saveRequested);
+  connect(narration_, &NarrationBar::closeRequested, this, &StepView::toggleNarration);
+}
+
+void StepView::toggleNarration() {
+  narration_->setVisible(narration_->isHidden() && !challengeJudge_.isActive());
+  if (!narration_->isHidden()) narration_->setFocus();
+  present();
+}
+
+std::string StepView::wordsAtCursor() const {
+  const std::map<int, std::string>& written = branches_.current().narration;
+  const auto words = written.find(moment_->position);
+  return words != written.end()
+             ? words->second
+             : Commentary::authorsWords(*moment_, scenario_, branches_.isScripted());
 }
 
 QWidget* StepView::makeTimelinePanel() {
@@ -108,7 +158,7 @@ QBoxLayout* StepView::makeSwitches() {
 }
 
 void StepView::showScenario() {
-  opensAtEnd_ = false;
+  opensAt_.reset();
   setAsideUnsaved();
   scenario_ = workspace_->scenario();
   if (scenario_.mode == Mode::live) scenario_.adapt();
@@ -170,7 +220,7 @@ void StepView::adoptRun(int position) {
     beyond = Playhead::Beyond::anotherLesson;
   const auto length = static_cast<int>(run->moves.size());
   playhead_.reset(
-      length, std::exchange(opensAtEnd_, false) ? length : position, beyond,
+      length, std::min(length, std::exchange(opensAt_, std::nullopt).value_or(position)), beyond,
       workspace_->onCourse ? Playhead::Before::anotherLesson : Playhead::Before::nothing);
   while (!queued_.empty() && !branches_.isBusy()) {
     const auto pressed = std::move(queued_.front());
@@ -227,7 +277,11 @@ void StepView::presentPictures() {
 }
 
 void StepView::presentBanner() {
-  Commentary words = Commentary::of(*moment_, scenario_, branches_.isScripted(), *workspace_);
+  const std::string authors = wordsAtCursor();
+  Commentary words =
+      Commentary::of(*moment_, scenario_, branches_.isScripted(), *workspace_, authors);
+  narration_->present(*moment_, qt(authors));
+  if (challengeJudge_.isActive()) narration_->hide();
   QString aside = tr("%1 · step %2 of %3")
                       .arg(qt(timeText(moment_->scene.now)))
                       .arg(moment_->position)
@@ -236,12 +290,16 @@ void StepView::presentBanner() {
   if (challengeJudge_.isActive()) {
     words = challengeJudge_.commentary(*moment_, words);
     aside = challengeJudge_.standing(*moment_);
-    offers = words.tone == Tone::good ? std::vector{onwardOffer(*workspace_, scenario_)}
+    const Banner::Offer save{"saveSolution", tr("Save the solution…"),
+                             [this] { emit saveRequested(); }};
+    offers = words.tone == Tone::good ? std::vector{save, onwardOffer(*workspace_, scenario_)}
                                       : challengeJudge_.offers(moment_);
   } else if (moment_->isLast() && branches_.isScripted() && scenario_.concludes(*moment_->run)) {
     offers = {onwardOffer(*workspace_, scenario_)};
   } else if (moment_->isLast() && !moment_->run->caveats.failure.empty()) {
     offers = {{"retry", tr("Try again"), [this] { showScenario(); }}};
+  } else if (branches_.current().unsaved && narration_->isHidden() && !workspace_->look.isTight()) {
+    offers = {{"narrate", tr("Write the narration"), [this] { toggleNarration(); }}};
   }
   banner_->say(words.tone, words.headline, words.body, aside, std::move(offers));
 }
@@ -250,9 +308,10 @@ void StepView::presentTrouble(const QString& why) {
   queued_.clear();
   playhead_.pause();
   if (branches_.run()) {
-    banner_->say(Tone::bad, tr("That move could not be made."),
-                 asSentence(why) + tr(" Nothing is lost: the next move starts fresh servers."), {},
-                 {{"retry", tr("Go on"), [this] { present(); }}});
+    banner_->say(
+        Tone::bad, tr("That move could not be made."),
+        asSentences({asSentence(why), tr("Nothing is lost: the next move starts fresh servers.")}),
+        {}, {{"retry", tr("Go on"), [this] { present(); }}});
     return;
   }
   stage_->hide();
@@ -310,25 +369,34 @@ std::vector<TimelineView*> StepView::timelines() const {
   return moment_ ? std::vector{timeline_} : std::vector<TimelineView*>{};
 }
 
-Scenario StepView::lessonOf(const Branches::Branch& branch) const {
-  const Run& run = *branch.run;
-  const bool scheduleFits =
-      !scenario_.adapted || (scenario_.mode == Mode::step && run.notes().empty());
-  if (!run.moves.empty() && !(branch.scripted && scheduleFits)) return scenarioOf(run, scenario_);
-  Scenario lesson = scenario_;
-  lesson.adapted = false;
-  return lesson;
+Scenario StepView::scenarioToSave() const {
+  return branches_.run() ? lessonOf(branches_.current(), scenario_) : scenario_;
 }
 
-Scenario StepView::scenarioToSave() const {
-  return branches_.run() ? lessonOf(branches_.all().at(branches_.currentIndex())) : scenario_;
+std::optional<std::string> StepView::solutionText() const {
+  if (!scenario_.challenge || !branches_.run()) return std::nullopt;
+  if (challengeJudge_.isRefuted()) return impossibilityText(scenario_);
+  if (branches_.run()->firstViolationOf(scenario_.challenge->target) == nullptr)
+    return std::nullopt;
+  return scenarioText(solutionOf(scenario_, *branches_.run()));
+}
+
+bool StepView::showsUnsavedWork() const {
+  return broughtBack_ || (branches_.run() && branches_.current().unsaved);
+}
+
+Scenario StepView::withMovesMadeByHand(Scenario lesson) const {
+  if (!branches_.run()) return lesson;
+  if (lesson.challenge) return solutionOf(lesson, *branches_.run());
+  const bool isAsOpened = branches_.isScripted() && branches_.current().narration.empty();
+  return isAsOpened ? std::move(lesson) : scenarioToSave();
 }
 
 std::vector<Scenario> StepView::unsavedLessons() const {
   std::vector<Scenario> lessons;
   if (broughtBack_) lessons.push_back(scenario_);
   for (const Branches::Branch& branch : branches_.all()) {
-    if (branch.unsaved) lessons.push_back(lessonOf(branch));
+    if (branch.unsaved) lessons.push_back(lessonOf(branch, scenario_));
   }
   return lessons;
 }
@@ -345,6 +413,12 @@ void StepView::setAsideUnsaved() {
 }
 
 View::Writer StepView::handout() const {
+  if (branches_.run() && !branches_.current().narration.empty()) {
+    return [branch = branches_.current(), opened = scenario_] {
+      const auto [run, lesson] = narratedRunOf(branch, opened);
+      return runHandout(run, lesson);
+    };
+  }
   Scenario words = scenario_;
   if (!branches_.isScripted()) words.conclusion.clear();
   return handoutOfRun(std::move(words));

@@ -10,6 +10,7 @@
 #include "servers/server_picture.hpp"
 #include "step_page/branches.hpp"
 #include "step_page/challenge_judge.hpp"
+#include "step_page/narration_bar.hpp"
 #include "step_page/redis_panel.hpp"
 #include "step_page/worker_deck.hpp"
 
@@ -41,8 +42,19 @@ class StepView : public View {
   /// Does nothing if the move is not allowed at the cursor.
   void act(const Move& move);
   void advanceClock();
-  /// The scenario that is being opened starts with the cursor at its last step.
-  void openAtEnd() { opensAtEnd_ = true; }
+  /// The scenario that is being opened starts with the cursor there, or as near as it has steps.
+  void openAt(int position) { opensAt_ = position; }
+  void openAtEnd() { openAt(std::numeric_limits<int>::max()); }
+  void toggleNarration();
+  /// Whether it has room for the lock editor beside the run.
+  bool isEditingLock() const { return !editorPanel_->isHidden(); }
+  void setEditingLock(bool editing);
+  QLayout& editorPlace() const { return *editorPlace_; }
+  /// The file to hand in, once the challenge is solved.
+  std::optional<std::string> solutionText() const;
+  /// `lesson` is the one that is open, perhaps in another language.
+  Scenario withMovesMadeByHand(Scenario lesson) const;
+  bool showsUnsavedWork() const;
   void toggleLog() { logToggle_->toggle(); }
   /// The scenario as it should be saved: as it was opened, or with the moves made by hand.
   Scenario scenarioToSave() const;
@@ -56,8 +68,14 @@ class StepView : public View {
 
  signals:
   void setAside(const locklab::Scenario& lesson);
+  void lockEditRequested();
+  void editorClosed();
+  void saveRequested();
 
  private:
+  QWidget* makeEditorPanel();
+  void connectNarration();
+  std::string wordsAtCursor() const;
   QWidget* makeTimelinePanel();
   QBoxLayout* makeSwitches();
   void adoptRun(int position);
@@ -68,11 +86,10 @@ class StepView : public View {
   void goBeyond();
   QString objectionTo(const Move& move) const;
   Move clockMove() const;
-  Scenario lessonOf(const Branches::Branch& branch) const;
 
   Scenario scenario_;
   bool broughtBack_ = false;
-  bool opensAtEnd_ = false;
+  std::optional<int> opensAt_;
   Playhead playhead_;
   Branches branches_;
   ChallengeJudge challengeJudge_;
@@ -88,6 +105,9 @@ class StepView : public View {
   VerdictPanel* verdicts_;
   TimelineView* timeline_;
   CommandLog* log_;
+  NarrationBar* narration_ = new NarrationBar;
+  QBoxLayout* editorPlace_ = column({});
+  QWidget* editorPanel_ = makeEditorPanel();
   QSplitter* stage_ = nullptr;
   QWidget* tools_ = nullptr;
   QPushButton* clock_ = makeButton("advance", {}, "small");

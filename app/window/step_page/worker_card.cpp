@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <algorithm>
 
+#include "formats/lock_file.hpp"
 #include "step_page/marked_code.hpp"
 #include "story/wording.hpp"
 
@@ -27,6 +28,16 @@ QPixmap badgeOf(WorkerId worker, const Look& look, double sharpness) {
 
 }  // namespace
 
+QString whyNotEditable(const Settings& settings) {
+  if (!settings.workload->version.usesLock) return WorkerCard::tr("This lesson takes no lock.");
+  if (settings.lock->program) return WorkerCard::tr("This lock is a program. Edit its own source.");
+  if (lockFileOf(*settings.lock)) return {};
+  return WorkerCard::tr(
+             "A lock file cannot express %1. It lists one or more commands for one Redis server, "
+             "with no branches and no second thread.")
+      .arg(qt(settings.lock->name));
+}
+
 WorkerCard::WorkerCard(const Look& look) : look_(&look), code_(new CodeView(look)) {
   setProperty("role", "panel");
   state_->setObjectName("state");
@@ -39,9 +50,14 @@ WorkerCard::WorkerCard(const Look& look) : look_(&look), code_(new CodeView(look
     connect(buttons_.at(index), &QPushButton::clicked, this,
             [this, index] { emit moveChosen(moveOf(index)); });
   }
+  connect(edit_, &QPushButton::clicked, this, &WorkerCard::lockEditRequested);
   holding(this,
-          column({row({badge_, {column({state_, why_}, 0), 1}}), {code_, 1}, last_, buttons}, 5), 7,
-          7);
+          column({row({badge_, {column({state_, why_}, 0), 1}}),
+                  {code_, 1},
+                  row({{last_, 1}, edit_}, 4),
+                  buttons},
+                 5),
+          7, 7);
 }
 
 Move WorkerCard::moveOf(std::size_t button) const {
@@ -69,6 +85,12 @@ void WorkerCard::present(WorkerId worker, const Moment& moment, const Listing& l
   if (view.last) last_->setToolTip(plainTip(qt(shortened(describeInFull(*view.last), 2000))));
   last_->setEnabled(view.last != nullptr);
   setTone(last_, broke ? Tone::bad : Tone::plain);
+
+  const QString notEditable = whyNotEditable(moment.run->settings);
+  edit_->setEnabled(notEditable.isEmpty());
+  edit_->setToolTip(plainTip(
+      edit_->isEnabled() ? tr("Change a line, and see this lesson play on it (Ctrl+Shift+E)")
+                         : notEditable));
 
   buttons_[1]->setText(stalled_ ? tr("Resume") : tr("Stall"));
   const std::array meanings{

@@ -9,6 +9,9 @@ namespace locklab::ui {
 /// Why a move may not be made now; empty if it may.
 using Objector = std::function<QString(const Move&)>;
 
+/// Why "Edit this lock" has nothing to open; empty if it has.
+QString whyNotEditable(const Settings& settings);
+
 /// One worker: its state, its code, its last command, and what can be done to it.
 class WorkerCard : public QFrame {
   Q_OBJECT
@@ -20,8 +23,10 @@ class WorkerCard : public QFrame {
                const Objector& objection);
   /// Beside a code pane that all share, it has just the worker's state.
   void showParts(bool details, bool buttons);
+  void offerEdit(bool offered) { edit_->setVisible(offered); }
 
  signals:
+  void lockEditRequested();
   void moveChosen(const locklab::Move& move);
 
  private:
@@ -35,6 +40,7 @@ class WorkerCard : public QFrame {
   ElidedLabel* why_ = new ElidedLabel("faint");
   CodeView* code_;
   ElidedLabel* last_ = new ElidedLabel("code");
+  QPushButton* edit_ = makeButton("editLock", tr("Edit this lock"), "cell");
   std::array<QPushButton*, 4> buttons_{};
 };
 

@@ -18,6 +18,7 @@ WorkerDeck::WorkerDeck(const Look& look)
     card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     all->addWidget(card, 3);
     connect(card, &WorkerCard::moveChosen, this, &WorkerDeck::moveChosen);
+    connect(card, &WorkerCard::lockEditRequested, this, &WorkerDeck::lockEditRequested);
   }
   // It also keeps the cards from standing over the code's columns, as if each had one.
   legend_->setWholeText(tr("Letters mark where each is"));
@@ -65,6 +66,10 @@ void WorkerDeck::presentCards() {
     if (!shown) continue;
     const WorkerId worker = folded ? chosen_ : workerAt(index);
     cards_.at(index)->present(worker, *moment_, listingOf(worker), objection_);
+    // All workers have the one lock, so one card has the button.
+    const bool isLast = folded || index + 1 == workers;
+    cards_.at(index)->offerEdit(offersEdit_ && isLast && !look_->isTight() &&
+                                moment_->run->settings.workload->version.usesLock);
   }
 }
 

@@ -14,8 +14,10 @@ class WorkerDeck : public QWidget {
   explicit WorkerDeck(const Look& look);
 
   void present(const std::shared_ptr<const Moment>& moment, Objector objection, bool withButtons);
+  void offerEdit(bool offered) { offersEdit_ = offered; }
 
  signals:
+  void lockEditRequested();
   void moveChosen(const locklab::Move& move);
 
  private:
@@ -36,6 +38,7 @@ class WorkerDeck : public QWidget {
   std::shared_ptr<const Moment> moment_;
   Objector objection_;
   std::map<std::pair<int, Language>, Listing> listings_;  ///< By role.
+  bool offersEdit_ = true;
   WorkerId chosen_ = workerAt(0);
 };
 

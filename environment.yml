@@ -12,6 +12,12 @@ dependencies:
   - redis-server >=8.4
   - libhiredis
   - fmt
+  - libboost-devel
+  - libunistring
+  - libseccomp
+  - gettext
+  - font-ttf-noto-cjk
+  - python >=3.11
   - libabseil
   - tomlplusplus
   - nlohmann_json

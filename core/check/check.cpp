@@ -4,12 +4,14 @@
 
 #include <algorithm>
 
+#include "base/language.hpp"
 #include "check/model.hpp"
 #include "check/playback.hpp"
 #include "check/sample.hpp"
 #include "check/search.hpp"
 #include "code/lock.hpp"
 #include "oracle/naming.hpp"
+#include "program/program_lock.hpp"
 #include "step/player.hpp"
 #include "story/wording.hpp"
 
@@ -40,14 +42,23 @@ void searchOtherMoments(SearchLab& lab, const CheckResult& result, SearchResult&
   }
 }
 
-SearchResult searchAll(Lab& lab, Reductions reductions, LimitGuard& guard, CheckResult& result) {
+bool runsProgram(const Settings& settings) {
+  return settings.workload->version.usesLock && settings.lock->program;
+}
+
+SearchResult searchAll(Lab& lab, SearchTask task, LimitGuard& guard, CheckResult& result) {
+  using Moments = CheckResult::Moments;
+  const bool ofProgram = runsProgram(result.settings);
+  // A program keeps its own time, and its own count of attempts.
+  if (ofProgram) task.reductions.relativeTime = task.reductions.freeRetries = false;
   SearchLab searchLab(lab, result.settings, guard);
-  SearchResult found = search(searchLab, {result.settings, result.budget, reductions});
-  const bool exact = found.reductions.usesZones() || !reductions.skipsTime;
-  if (!exact && found.failure.empty() && found.holding.any())
+  SearchResult found = search(searchLab, task);
+  const bool exact = found.reductions.usesZones() || !task.reductions.skipsTime;
+  if (!exact && !ofProgram && found.failure.empty() && found.holding.any())
     searchOtherMoments(searchLab, result, found);
   if (!exact && !found.failure.empty()) found.holding.reset();
-  result.moments = exact ? CheckResult::Moments::all : CheckResult::Moments::thresholds;
+  result.moments = ofProgram ? Moments::timers : Moments::thresholds;
+  if (exact) result.moments = Moments::all;
   result.coversAnyRetry = exact && found.coversAnyRetry;
   result.anyoneServed = searchLab.seen.anyoneServed();
   result.states = found.states;
@@ -118,6 +129,14 @@ std::string CheckResult::bounds() const {
         counted(static_cast<std::int64_t>(samples), "more schedule"));
     if (samples == 0) text.erase(text.rfind(", and at random"));
   }
+  if (moments == Moments::timers) {
+    text += " · " + translatedPlural(
+                        "the clock stops at each timer of the program and of its keys, and at "
+                        "random in {} more schedule",
+                        "the clock stops at each timer of the program and of its keys, and at "
+                        "random in {} more schedules",
+                        static_cast<std::int64_t>(samples));
+  }
   if (coversAnyRetry) text += " · what holds does so for any retry and any wait";
   return text;
 }
@@ -148,29 +167,31 @@ std::shared_ptr<const Run> CheckResult::fullestCounterexample() const {
   });
 }
 
-CheckResult check(CheckLabs& labs, const Settings& settings, FaultBudget budget,
-                  const CheckControl& control, Reductions reductions) {
-  if (const int most = mostCheckedWorkers(settings); settings.workers > most) {
-    throw InputError(
-        fmt::format("an exhaustive check takes at most {} workers that are not all alike, not {}; "
-                    "sample random schedules instead (--sample)",
-                    most, settings.workers));
-  }
-  CheckResult result = unchecked(settings, budget);
-  if (settings.workload->version.usesLock && !settings.lock->beyondCheck.empty()) {
-    result.notes.push_back("This lock cannot be checked: " + settings.lock->beyondCheck + ".");
-    return result;
-  }
+namespace {
+
+void searchAndConfirm(CheckLabs& labs, Reductions reductions, const CheckControl& control,
+                      CheckResult& result) {
+  const Settings& settings = result.settings;
   LimitGuard guard(control);
   Lab& lab = labs.asked.get();
+  const auto confirmWay = [&](std::size_t invariant, const std::vector<Move>& way) {
+    const auto id = static_cast<InvariantId>(invariant);
+    confirm(labs, id, way, result);
+    const auto& run = result.counterexamples.at(invariant);
+    if (run && control.onCounterexample) control.onCounterexample(id, *run);
+  };
   SearchResult found;
   try {
-    found = searchAll(lab, reductions, guard, result);
-    for (const Invariant& rule : invariantsOf(settings)) {
-      if (const auto& way = found.ways.at(indexOf(rule.id))) confirm(labs, rule.id, *way, result);
+    SearchTask task{settings, result.budget, reductions};
+    // A program's search is slow, so it is worth showing each counterexample at once.
+    if (runsProgram(settings)) task.onWay = confirmWay;
+    found = searchAll(lab, task, guard, result);
+    for (std::size_t invariant = 0; invariant < mostInvariants; ++invariant) {
+      const auto& way = found.ways.at(invariant);
+      if (way && !task.onWay) confirmWay(invariant, *way);
     }
     if (found.failure.empty() && found.holding.any() &&
-        result.moments == CheckResult::Moments::thresholds) {
+        result.moments != CheckResult::Moments::all) {
       sampleInto(labs, {.schedules = 20, .mostWorkers = 3}, guard, result);
     }
   } catch (const LabError& error) {
@@ -193,7 +214,30 @@ CheckResult check(CheckLabs& labs, const Settings& settings, FaultBudget budget,
       status = Status::holds;
   }
   result.elapsed = guard.elapsed();
-  return result;
+}
+
+}  // namespace
+
+CheckResult check(CheckLabs& labs, const Settings& settings, FaultBudget budget,
+                  const CheckControl& control, Reductions reductions) {
+  if (const int most = mostCheckedWorkers(settings); settings.workers > most) {
+    throw InputError(
+        fmt::format("an exhaustive check takes at most {} workers that are not all alike, not {}; "
+                    "sample random schedules instead (--sample)",
+                    most, settings.workers));
+  }
+  CheckResult result = unchecked(settings, budget);
+  if (settings.workload->version.usesLock && !settings.lock->beyondCheck.empty()) {
+    result.notes.push_back("This lock cannot be checked: " + settings.lock->beyondCheck + ".");
+    return result;
+  }
+  return untilProgramIsKnown(settings, [&] {
+    CheckResult attempt = result;
+    const std::string why = runsProgram(settings) ? whyProgramIsBeyondCheck(settings, budget) : "";
+    if (why.empty()) searchAndConfirm(labs, reductions, control, attempt);
+    if (!why.empty()) attempt.notes.push_back(why);
+    return attempt;
+  });
 }
 
 }  // namespace locklab

@@ -19,7 +19,7 @@ struct CheckResult {
   InvariantSet unconfirmed;  ///< A schedule broke these, but not when it was played again.
   bool anyoneServed = false;
   /// Which moments the search covered.
-  enum class Moments : std::uint8_t { none, all, thresholds } moments = Moments::none;
+  enum class Moments : std::uint8_t { none, all, thresholds, timers } moments = Moments::none;
   bool coversAnyRetry = false;
   Instant elapsed{};
   Names notes = remarksOn(settings);

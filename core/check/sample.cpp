@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "check/playback.hpp"
+#include "program/program_lock.hpp"
 #include "step/adversary.hpp"
 #include "step/objections.hpp"
 
@@ -107,8 +108,10 @@ void sampleInto(CheckLabs& labs, Sampling sampling, LimitGuard& guard, CheckResu
   if (trouble) std::rethrow_exception(trouble);
 }
 
-CheckResult sample(CheckLabs& labs, const Settings& settings, FaultBudget budget, Sampling sampling,
-                   const CheckControl& control) {
+namespace {
+
+CheckResult sampleOnce(CheckLabs& labs, const Settings& settings, FaultBudget budget,
+                       Sampling sampling, const CheckControl& control) {
   CheckResult result = unchecked(settings, budget);
   LimitGuard guard(control);
   labs.asked.get();
@@ -122,6 +125,14 @@ CheckResult sample(CheckLabs& labs, const Settings& settings, FaultBudget budget
       "Random schedules can break an invariant but cannot show that it holds.");
   result.elapsed = guard.elapsed();
   return result;
+}
+
+}  // namespace
+
+CheckResult sample(CheckLabs& labs, const Settings& settings, FaultBudget budget, Sampling sampling,
+                   const CheckControl& control) {
+  return untilProgramIsKnown(settings,
+                             [&] { return sampleOnce(labs, settings, budget, sampling, control); });
 }
 
 }  // namespace locklab

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "code/lock.hpp"
 #include "oracle/times.hpp"
 
 namespace locklab {
@@ -36,6 +37,19 @@ std::set<Millis> lengthsIn(const std::string& commands, Millis lease) {
     }
   }
   return lengths;
+}
+
+/// Just past each time in the lock's keys, which may be a deadline or the start of a lease.
+Stops deadlinesIn(const World& world, Millis lease) {
+  Stops stops;
+  const Millis unixNow = LabClock::epoch + world.now;
+  for (int number = 1; number <= world.conditions.layout.lockServers; ++number) {
+    for (const Millis time : timesIn(world[lockServer(number)].keys, unixNow)) {
+      const Millis wait = (time > unixNow ? time : time + lease) - unixNow + oneMs;
+      if (wait >= oneMs) stops.thresholds.insert(wait);
+    }
+  }
+  return stops;
 }
 
 }  // namespace
@@ -119,6 +133,10 @@ const Stops& StopFinder::stopsOf(const World& world, const WorkerState& state, W
 }
 
 Stops StopFinder::find(const World& world, const WorkerState& state, WorkerId seat) {
+  // Each trial of a program at a new moment takes a process. Only a newcomer that does not tell the
+  // time of day acts the same at every moment, given the same replies.
+  if (settings_->lock->program && (state.node || settings_->lock->traits.readsClock))
+    return deadlinesIn(world, settings_->lease);
   const Trial now(*this, world, state, seat, {});
   if (now.timeUse() == TimeUse::none) return {};
   const auto exactly = [&](Millis wait) {

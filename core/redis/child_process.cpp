@@ -14,13 +14,6 @@
 namespace locklab {
 namespace {
 
-std::vector<char*> pointersTo(Names& texts) {
-  std::vector<char*> pointers;
-  for (std::string& text : texts) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 /// Runs between vfork and exec, so it makes system calls and nothing else.
 [[noreturn]] void become(const Launch& launch, pid_t parent, std::span<const int> descriptors,
                          char* const* arguments, char* const* environment) {
@@ -66,6 +59,13 @@ pid_t spawn(const Launch& launch, int output) {
 }
 
 }  // namespace
+
+std::vector<char*> pointersTo(Names& texts) {
+  std::vector<char*> pointers;
+  for (std::string& text : texts) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
 
 ChildProcess::ChildProcess(Launch launch)
     : keeper_([this, plan = std::move(launch)] { keep(plan); }) {

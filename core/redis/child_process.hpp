@@ -22,6 +22,9 @@ struct Launch {
   std::vector<int> inherited;  ///< These become descriptors 3, 4 and so on.
 };
 
+/// As exec takes them.
+std::vector<char*> pointersTo(Names& texts);
+
 /// A process that cannot outlive this object, nor this program, however that ends.
 class ChildProcess {
  public:

@@ -120,6 +120,7 @@ std::vector<std::unique_ptr<TracedProcess>> learnHabits(Rehearsal& rehearsal,
   Performer first(rehearsal, start, usualSeed);
   Performer twin(rehearsal, start, usualSeed);
   Performer stranger(rehearsal, start, usualSeed + 1);
+  Performer newcomer(rehearsal, start, usualSeed);
   TokenPlaces places;
   const Transcript alone = first.alone();
   const Transcript twinAlone = twin.alone();
@@ -132,6 +133,7 @@ std::vector<std::unique_ptr<TracedProcess>> learnHabits(Rehearsal& rehearsal,
   if (habits.firstDifference.empty())
     habits.firstDifference = firstDifference(contended, twinContended, places);
   habits.isReusable = habits.firstDifference.empty() &&
+                      firstDifference(contended, newcomer.against(stranger), places).empty() &&
                       firstDifference(contended, first.against(stranger), places).empty() &&
                       firstDifference(alone, first.alone(), places).empty();
   try {
@@ -148,6 +150,7 @@ std::vector<std::unique_ptr<TracedProcess>> learnHabits(Rehearsal& rehearsal,
   std::vector<std::unique_ptr<TracedProcess>> reusable;
   if (!habits.isReusable) return reusable;
   reusable.push_back(std::move(first.process));
+  reusable.push_back(std::move(newcomer.process));
   if (habits.reloadsScripts) reusable.push_back(std::move(twin.process));
   return reusable;
 }

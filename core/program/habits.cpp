@@ -1,5 +1,6 @@
 #include "program/habits.hpp"
 
+#include <algorithm>
 #include "base/language.hpp"
 #include "oracle/times.hpp"
 #include "redis/command_traits.hpp"
@@ -38,9 +39,10 @@ std::string firstDifference(Transcript one, Transcript other, const TokenPlaces&
   const std::size_t length = std::max(one.size(), other.size());
   one.resize(length);
   other.resize(length);
-  const auto [ours, theirs] = std::ranges::mismatch(one, other, [](const auto& left, const auto& right) {
-    return left.at == right.at && left.output.actsLike(right.output);
-  });
+  const auto [ours, theirs] =
+      std::ranges::mismatch(one, other, [](const auto& left, const auto& right) {
+        return left.at == right.at && left.output.actsLike(right.output);
+      });
   return ours == one.end() ? "" : differenceBetween(*ours, *theirs);
 }
 
@@ -48,7 +50,8 @@ std::string actionsIn(const ProgramOutput& output) {
   constexpr std::size_t widest = 100;
   TokenNames names("A");
   Names actions;
-  for (const SentCommand& sent : output.commands) actions.push_back(names.named(sent.command).brief());
+  for (const SentCommand& sent : output.commands)
+    actions.push_back(names.named(sent.command).brief());
   actions.insert(actions.end(), output.answers.begin(), output.answers.end());
   return actions.empty() ? "—" : shortened(printable(joined(actions, "; ")), widest);
 }
@@ -139,7 +142,8 @@ std::vector<std::unique_ptr<TracedProcess>> learnHabits(Rehearsal& rehearsal,
   try {
     twin.process->beginWorker({});
     twin.process->io().proxy().forgetScripts();
-    habits.reloadsScripts = commandsIn(rehearsal.alone(*twin.process)).size() >= commandsIn(alone).size();
+    habits.reloadsScripts =
+        commandsIn(rehearsal.alone(*twin.process)).size() >= commandsIn(alone).size();
   } catch (const ProgramError&) {
     habits.reloadsScripts = false;
   }

@@ -1,6 +1,7 @@
 #include "program/handshakes.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "redis/command_traits.hpp"
 

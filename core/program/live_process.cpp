@@ -1,5 +1,6 @@
 #include "program/live_process.hpp"
 
+#include <algorithm>
 #include <csignal>
 
 #include "base/language.hpp"

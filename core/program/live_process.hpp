@@ -11,7 +11,8 @@ class LiveProcess : public Dialogue {
  public:
   LiveProcess(const ProgramPlan& plan, ProgramSettings settings, RehearsalServer& server);
 
-  /// Serves its handshakes until it has nothing more to do, so that its start is no part of the run.
+  /// Serves its handshakes until it has nothing more to do, so that its start is no part of the
+  /// run.
   void awaitStart(const std::stop_token& stop);
   /// What it does later comes with the next input, which may be of the kind `time`.
   ProgramOutput give(const ProgramInput& input) override;

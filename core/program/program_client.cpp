@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "base/language.hpp"
 #include "code/workload.hpp"
@@ -28,7 +29,8 @@ std::string shortNameOf(const Command& command) {
   for (std::size_t at = 0; (at = lua.find("call(", at)) != std::string::npos; ++at) {
     const std::size_t start = lua.find_first_not_of("(\"' \n", lua.find('(', at));
     if (start == std::string::npos) break;
-    std::string verb = absl::AsciiStrToUpper(lua.substr(start, lua.find_first_of("\"',) ", start) - start));
+    std::string verb =
+        absl::AsciiStrToUpper(lua.substr(start, lua.find_first_of("\"',) ", start) - start));
     if (std::ranges::count(verbs, verb) == 0) verbs.push_back(std::move(verb));
   }
   return shortened(printable(joined(verbs, ", ")), widest);
@@ -85,8 +87,8 @@ void ProgramClient::open(std::int64_t attempts) {
   ProgramSettings given = programSettingsOf(settings);
   if (attempts == 1 && attemptsOf(settings) > 1) given.wait = {};
   OutsideProgram& program = *settings.lock->program;
-  dialogue_ = (isSolo() ? program.memoryLike(given) : program.memoryFor(given))
-                  .open({arrival_, isSolo()});
+  dialogue_ =
+      (isSolo() ? program.memoryLike(given) : program.memoryFor(given)).open({arrival_, isSolo()});
 }
 
 void ProgramClient::give(ProgramInput input, Queue& queue, Phase phase) {
@@ -108,7 +110,8 @@ void ProgramClient::give(ProgramInput input, Queue& queue, Phase phase) {
   for (SentCommand& sent : output.commands) enqueue(std::move(sent), queue, phase);
   // Any other command is on its way already, and runs although nobody waits for the reply.
   std::erase_if(queue, [&](const Queued& each) {
-    return isBlockingPop(each.sent.command) && std::ranges::count(output.abandoned, each.sent.id) > 0;
+    return isBlockingPop(each.sent.command) &&
+           std::ranges::count(output.abandoned, each.sent.id) > 0;
   });
   if (!output.answers.empty()) answer_ = output.answers.back();
   subscribes_ = output.subscribes;
@@ -116,7 +119,8 @@ void ProgramClient::give(ProgramInput input, Queue& queue, Phase phase) {
 
 void ProgramClient::enqueue(SentCommand sent, Queue& queue, Phase phase) {
   const auto comesAfter = [&](const Queue& other) {
-    return std::ranges::any_of(other, [&](const Queued& each) { return each.sent.id == sent.follows; });
+    return std::ranges::any_of(other,
+                               [&](const Queued& each) { return each.sent.id == sent.follows; });
   };
   sent.command = tokens_.named(sent.command);
   // Both tasks use one connection to the real server, so nothing may get into a transaction.
@@ -142,8 +146,9 @@ std::optional<Millis> ProgramClient::nextTimer() {
 Task<> ProgramClient::sendNext(Queue& queue, Phase phase) {
   // A pop that blocks holds up only those behind it on its connection.
   const auto free = std::ranges::find_if(queue, [&](const Queued& each) {
-    return !isBlockingPop(each.sent.command) &&
-           std::ranges::none_of(queue, [&](auto& other) { return other.sent.id == each.sent.follows; });
+    return !isBlockingPop(each.sent.command) && std::ranges::none_of(queue, [&](auto& other) {
+      return other.sent.id == each.sent.follows;
+    });
   });
   const Queued next = free != queue.end() ? *free : queue.front();
   const bool blocks = isBlockingPop(next.sent.command);

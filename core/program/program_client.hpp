@@ -9,8 +9,9 @@
 namespace locklab {
 
 /// Makes a program's commands and timers the requests of a worker's tasks. What the program does
-/// for an acquire or a release belongs to the main task, and what it does by itself in between, such
-/// as renewing, to one background task. Each task sends its commands in the order they were written.
+/// for an acquire or a release belongs to the main task, and what it does by itself in between,
+/// such as renewing, to one background task. Each task sends its commands in the order they were
+/// written.
 class ProgramClient : public LockClient {
  public:
   /// A client that has a dialogue already is one of Live.
@@ -46,7 +47,7 @@ class ProgramClient : public LockClient {
   bool isLive_;
   TokenNames tokens_;
   Millis arrival_{};
-  Millis now_{};  ///< Since its arrival.
+  Millis now_{};                 ///< Since its arrival.
   std::optional<Millis> timer_;  ///< Or, if it has none, as far as the lab has looked for one.
   Queue main_;
   Queue background_;

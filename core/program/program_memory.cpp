@@ -1,6 +1,7 @@
 #include "program/program_memory.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include <ranges>
 
@@ -50,7 +51,8 @@ class ProgramMemory::Cursor : public Dialogue {
 ProgramMemory::ProgramMemory(const ProgramPlan& plan, ProgramSettings settings,
                              RehearsalServer& server)
     : plan_(&plan), settings_(settings), server_(&server), rehearsal_(server, settings) {
-  for (auto& process : learnHabits(rehearsal_, std::bind_front(&ProgramMemory::start, this), habits_))
+  for (auto& process :
+       learnHabits(rehearsal_, std::bind_front(&ProgramMemory::start, this), habits_))
     players_.push_back({std::move(process)});
 }
 
@@ -111,7 +113,8 @@ ProgramMemory::Node& ProgramMemory::add(Node& parent, const ProgramInput& input,
                                         ProgramOutput output) {
   if (!habits_.tellsTimeOfDay && (holdsTimeOfDay(output) || holdsTimeOfDay(input.content))) {
     habits_.tellsTimeOfDay = true;
-    forgetAll(translated("the lab has learnt that the program tells the time of day; run it again"));
+    forgetAll(
+        translated("the lab has learnt that the program tells the time of day; run it again"));
   }
   Node*& child = parent.children[keyOf(input)];
   if (child == nullptr)
@@ -165,7 +168,8 @@ std::unique_ptr<TracedProcess> ProgramMemory::start(std::uint64_t seed) {
 
 /// Starting is most of the cost, so the next ones start meanwhile on other cores.
 std::unique_ptr<TracedProcess> ProgramMemory::takeNewProcess() {
-  const unsigned ahead = habits_.isReusable ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+  const unsigned ahead =
+      habits_.isReusable ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
   while (spares_.size() <= ahead)
     spares_.push_back(start(habits_.firstDifference.empty() ? usualSeed : processesStarted_));
   std::unique_ptr<TracedProcess> process = std::move(spares_.front());

@@ -14,8 +14,8 @@ class HabitsChanged : public LabError {
 };
 
 /// A program that repeats itself is a function of its timed inputs, so each answer is remembered in
-/// a tree and a process runs only for a new branch. It gets there by a replay, which also tests that
-/// it repeats itself. Any thread may use this.
+/// a tree and a process runs only for a new branch. It gets there by a replay, which also tests
+/// that it repeats itself. Any thread may use this.
 class ProgramMemory {
  public:
   /// Rehearses the program. Throws LabError.
@@ -66,7 +66,7 @@ class ProgramMemory {
   std::size_t processesStarted_ = 0;
   std::deque<Node> nodes_;
   std::map<WallClock, Node*> roots_;
-  std::list<Player> players_;                         ///< The one that was used last comes first.
+  std::list<Player> players_;                          ///< The one that was used last comes first.
   std::deque<std::unique_ptr<TracedProcess>> spares_;  ///< Started ahead, and never used.
 };
 

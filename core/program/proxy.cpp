@@ -5,6 +5,7 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
+#include <algorithm>
 
 #include "base/language.hpp"
 #include "redis/command_traits.hpp"
@@ -36,12 +37,14 @@ Proxy::Proxy(RehearsalServer& server, int servers) : handshakes_(server) {
 
 Names Proxy::urls() const {
   Names all;
-  for (const Listener& each : listeners_) all.push_back(fmt::format("redis://127.0.0.1:{}", each.port));
+  for (const Listener& each : listeners_)
+    all.push_back(fmt::format("redis://127.0.0.1:{}", each.port));
   return all;
 }
 
 bool Proxy::hasSubscription() const {
-  return std::ranges::any_of(clients_, [](const Client& each) { return !each.subscriptions.empty(); });
+  return std::ranges::any_of(clients_,
+                             [](const Client& each) { return !each.subscriptions.empty(); });
 }
 
 bool Proxy::awaitsReply() const {
@@ -49,7 +52,8 @@ bool Proxy::awaitsReply() const {
 }
 
 void Proxy::addDescriptors(std::vector<pollfd>& descriptors) const {
-  for (const Listener& listener : listeners_) descriptors.push_back({listener.socket.get(), POLLIN});
+  for (const Listener& listener : listeners_)
+    descriptors.push_back({listener.socket.get(), POLLIN});
   for (const Client& client : clients_) descriptors.push_back({client.socket.get(), POLLIN});
 }
 
@@ -129,7 +133,9 @@ void Proxy::changeSubscriptions(Client& client, const Command& command) {
   for (const std::string& channel : channels) {
     if (negation == std::string::npos) client.subscriptions.emplace(verb, channel);
     if (negation != std::string::npos) client.subscriptions.erase({verb, channel});
-    client.entries.push_back({.command = Command(absl::AsciiStrToUpper(std::string(command.verb())), channel), .isMove = true});
+    client.entries.push_back(
+        {.command = Command(absl::AsciiStrToUpper(std::string(command.verb())), channel),
+         .isMove = true});
   }
   if (!channels.empty()) return;
   const Reply none{Reply::Kind::array,

@@ -1,5 +1,6 @@
 #include "program/rehearsal.hpp"
 
+#include <algorithm>
 #include "base/language.hpp"
 #include "redis/signal_commands.hpp"
 
@@ -33,19 +34,19 @@ Millis horizonOf(ProgramSettings settings, bool owesAnswer) {
 void Rehearsal::serve(TracedProcess& process, Transcript& transcript) {
   constexpr int mostCommands = 1000;
   for (int served = 0; served < mostCommands; ++served) {
-    const auto next = std::ranges::find_if_not(process.pending(), [](const SentCommand& sent) {
-      return isBlockingPop(sent.command);
-    });
+    const auto next = std::ranges::find_if_not(
+        process.pending(), [](const SentCommand& sent) { return isBlockingPop(sent.command); });
     if (next == process.pending().end()) return;
     const Reply reply = changesSubscription(next->command)
                             ? confirmationOf(next->command)
                             : server_->ask(next->server, next->command);
     give(process, {Kind::reply, reply, next->id, process.now()}, transcript);
   }
-  process.io().fail(translated(
-      "the program has sent {} commands with no pause. On the lab clock a command takes no time, so "
-      "it must sleep between its attempts",
-      mostCommands));
+  process.io().fail(
+      translated("the program has sent {} commands with no pause. On the lab clock a command takes "
+                 "no time, so "
+                 "it must sleep between its attempts",
+                 mostCommands));
 }
 
 void Rehearsal::tell(TracedProcess& process, const std::string& line, Transcript& transcript) {
@@ -64,7 +65,8 @@ bool Rehearsal::await(TracedProcess& process, Transcript& transcript) {
          {Kind::reply, endless ? Reply::silence() : Reply(), pop.id,
           process.now() + (endless ? Millis{} : timeout), true},
          transcript);
-  } else if (auto next = process.runAhead(horizonOf(settings_, !process.io().unanswered().empty()))) {
+  } else if (auto next =
+                 process.runAhead(horizonOf(settings_, !process.io().unanswered().empty()))) {
     transcript.push_back(*std::move(next));
   } else {
     return false;

@@ -1,6 +1,7 @@
 #include "program/resp.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include <span>
 
@@ -32,7 +33,8 @@ std::string encoded(const Reply& reply, Protocol protocol, char aggregate = '*')
     default:
       return protocol == Protocol::resp3 ? "_\r\n" : "$-1\r\n";
   }
-  std::string bytes = fmt::format("{}{}\r\n", aggregate, reply.items.size() / (aggregate == '%' ? 2 : 1));
+  std::string bytes =
+      fmt::format("{}{}\r\n", aggregate, reply.items.size() / (aggregate == '%' ? 2 : 1));
   for (const Reply& item : reply.items) bytes += encoded(item, protocol);
   return bytes;
 }

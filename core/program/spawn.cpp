@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <algorithm>
 
 #include <charconv>
 #include <csignal>
@@ -50,7 +51,8 @@ void killDescendants() {
 
 bool treeIsAsleep(const std::string& process) {
   std::error_code hasEnded;
-  for (const auto& thread : std::filesystem::directory_iterator("/proc/" + process + "/task", hasEnded)) {
+  for (const auto& thread :
+       std::filesystem::directory_iterator("/proc/" + process + "/task", hasEnded)) {
     std::string status;
     std::getline(std::ifstream(thread.path() / "stat"), status);
     // The state follows the name, which is in brackets.

@@ -132,7 +132,8 @@ void answerClockRead(Stopped& call, ProgramClock& clock) {
   const time_t whole = now / seconds(1);
   const Instant rest = now % seconds(1);
   if (byId) call.write(given[1], timespec{whole, rest.count()});
-  if (call.number() == SYS_gettimeofday) call.write(given[0], timeval{whole, rest / microseconds(1)});
+  if (call.number() == SYS_gettimeofday)
+    call.write(given[0], timeval{whole, rest / microseconds(1)});
   if (call.number() == SYS_time) call.write(given[0], whole);
   call.answer(call.number() == SYS_time ? whole : 0);
 }
@@ -204,7 +205,8 @@ std::optional<TimedWait> beginWait(Stopped& call, pid_t thread, ProgramClock& cl
 /// What select leaves behind when it finds nothing.
 void clearSelection(const Stopped& call, const TimedWait& wait) {
   constexpr std::uint64_t mostDescriptors = 1U << 20U;
-  std::vector<std::uint8_t> none((std::min(wait.arguments[0] & UINT32_MAX, mostDescriptors) + 7) / 8);
+  std::vector<std::uint8_t> none((std::min(wait.arguments[0] & UINT32_MAX, mostDescriptors) + 7) /
+                                 8);
   for (const int set : {1, 2, 3}) call.writeBytes(wait.arguments.at(set), none.data(), none.size());
   call.write(wait.arguments[4], timeval{});
 }
@@ -216,7 +218,8 @@ bool knowsThisProcessor() {
 }
 
 std::vector<sock_filter> timeFilter() {
-  const std::unique_ptr<void, void (*)(void*)> filter(seccomp_init(SCMP_ACT_ALLOW), seccomp_release);
+  const std::unique_ptr<void, void (*)(void*)> filter(seccomp_init(SCMP_ACT_ALLOW),
+                                                      seccomp_release);
   const auto stopAt = [&](long number, std::initializer_list<scmp_arg_cmp> conditions = {}) {
     seccomp_rule_add_array(filter.get(), SCMP_ACT_TRACE(0), static_cast<int>(number),
                            static_cast<unsigned>(conditions.size()), conditions.begin());

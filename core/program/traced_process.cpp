@@ -1,6 +1,7 @@
 #include "program/traced_process.hpp"
 
 #include <sys/wait.h>
+#include <algorithm>
 
 #include "base/language.hpp"
 
@@ -42,7 +43,8 @@ void TracedProcess::beginWorker(WallClock wall) {
 
 void TracedProcess::setTime(Millis time) {
   now_ = time;
-  tracer_.setClocks(monotonicAtStart_ + time, wall_.atStart + (wall_.standsStill ? Millis{} : time));
+  tracer_.setClocks(monotonicAtStart_ + time,
+                    wall_.atStart + (wall_.standsStill ? Millis{} : time));
 }
 
 std::optional<Millis> TracedProcess::nextDeadline() {
@@ -89,7 +91,8 @@ void TracedProcess::failForEnding(int status) {
 }
 
 ProgramOutput TracedProcess::give(const ProgramInput& input) {
-  for (std::optional<Millis> next; !input.afterStall && (next = nextDeadline()) && *next <= input.at;) {
+  for (std::optional<Millis> next;
+       !input.afterStall && (next = nextDeadline()) && *next <= input.at;) {
     setTime(*next);
     settle();
   }

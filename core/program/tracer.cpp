@@ -8,6 +8,7 @@
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "base/language.hpp"
@@ -23,7 +24,9 @@ class ThreadStatus {
               std::max<ssize_t>(pread(file.get(), buffer_.data(), buffer_.size(), 0), 0)) {}
 
   /// One that has ended counts too, as the first thread of a process waits for the others.
-  bool sleeps() const { return field("\nState:").starts_with('S') || field("\nState:").starts_with('Z'); }
+  bool sleeps() const {
+    return field("\nState:").starts_with('S') || field("\nState:").starts_with('Z');
+  }
   std::int64_t number(std::string_view name) const { return parseInteger(field(name)).value_or(0); }
 
  private:
@@ -50,8 +53,9 @@ class ThreadStatus {
 
 pid_t startTraced(const ShellCommand& command) {
   if (!knowsThisProcessor()) {
-    throw CannotTrace(translated(
-        "Step and Check can run a program only on an x86-64 processor. Live works here: use --live"));
+    throw CannotTrace(
+        translated("Step and Check can run a program only on an x86-64 processor. Live works here: "
+                   "use --live"));
   }
   std::vector<sock_filter> code = timeFilter();
   const sock_fprog filter{static_cast<std::uint16_t>(code.size()), code.data()};
@@ -78,7 +82,8 @@ Tracer::Tracer(const ShellCommand& command, ProgramClock clock) : clock_(std::mo
   std::promise<void> promise;
   std::future<void> started = promise.get_future();
   // Only the thread that has attached to a process may act on it.
-  tracer_ = std::thread([this, &command, own = std::move(promise)]() mutable { trace(command, own); });
+  tracer_ =
+      std::thread([this, &command, own = std::move(promise)]() mutable { trace(command, own); });
   try {
     started.get();
   } catch (const LabError&) {

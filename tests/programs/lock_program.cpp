@@ -13,6 +13,7 @@
 #include <memory>
 #include <sstream>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -40,7 +41,8 @@ class Redis {
     if (!context_) context_.reset(redisConnect("127.0.0.1", port_));
     std::vector<const char*> pointers;
     for (const std::string& word : words) pointers.push_back(word.c_str());
-    redisAppendCommandArgv(context_.get(), static_cast<int>(words.size()), pointers.data(), nullptr);
+    redisAppendCommandArgv(context_.get(), static_cast<int>(words.size()), pointers.data(),
+                           nullptr);
     return read();
   }
   std::string readWithin(Millis limit) {
@@ -94,7 +96,9 @@ class Lock {
  protected:
   virtual bool attempt() { return set(redis); }
   virtual void pause() { std::this_thread::sleep_for(time("RETRY")); }
-  bool set(Redis& server) const { return server.ask({"SET", key, token, "NX", "PX", lease}) == "OK"; }
+  bool set(Redis& server) const {
+    return server.ask({"SET", key, token, "NX", "PX", lease}) == "OK";
+  }
 
   Redis redis;
   const std::string lease = variable("LEASE_MS");
@@ -113,12 +117,14 @@ struct Deadline : Lock {
     return redis.ask({"EVAL",
                       "if tonumber(redis.call('HGET', KEYS[1], 'until') or 0) >= tonumber(ARGV[2]) "
                       "then return 0 end "
-                      "redis.call('HSET', KEYS[1], 'owner', ARGV[1], 'until', ARGV[2] + ARGV[3]) return 1",
+                      "redis.call('HSET', KEYS[1], 'owner', ARGV[1], 'until', ARGV[2] + ARGV[3]) "
+                      "return 1",
                       "1", key, token, std::to_string(now), lease}) == "1";
   }
   void release() override {
     redis.ask({"EVAL",
-               std::string("if redis.call('HGET', KEYS[1], 'owner') == ARGV[1] then ") + deleteKey + " end",
+               std::string("if redis.call('HGET', KEYS[1], 'owner') == ARGV[1] then ") + deleteKey +
+                   " end",
                "1", key, token});
   }
 };
@@ -177,7 +183,8 @@ struct Subscribing : Lock {
     return false;
   }
   void release() override {
-    redis.ask({"EVAL", ifMine(std::string(deleteKey) + " redis.call('PUBLISH', KEYS[1] .. ':free', 1)"),
+    redis.ask({"EVAL",
+               ifMine(std::string(deleteKey) + " redis.call('PUBLISH', KEYS[1] .. ':free', 1)"),
                "1", key, token});
   }
 };
@@ -238,13 +245,16 @@ struct Jittering : Lock {
 
 /// Only its first release is unsafe.
 struct UnsafeAtFirst : GetThenDel {
-  void release() override { std::exchange(isFirst, false) ? GetThenDel::release() : Lock::release(); }
+  void release() override {
+    std::exchange(isFirst, false) ? GetThenDel::release() : Lock::release();
+  }
 
   bool isFirst = true;
 };
 
 std::unique_ptr<Lock> lockOfKind(const std::string& kind) {
-  const std::string push = " redis.call('LPUSH', KEYS[2], 1) redis.call('PEXPIRE', KEYS[2], ARGV[2])";
+  const std::string push =
+      " redis.call('LPUSH', KEYS[2], 1) redis.call('PEXPIRE', KEYS[2], ARGV[2])";
   const std::string clear = " redis.call('DEL', KEYS[2])";
   if (kind == "get-then-del") return std::make_unique<GetThenDel>();
   if (kind == "deadline") return std::make_unique<Deadline>();

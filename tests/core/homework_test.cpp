@@ -19,14 +19,14 @@ std::string textOfBuiltIn(std::string_view name) {
   return lockFileOf(*builtInLock(name)).value_or("");
 }
 
-std::string replaced(std::string text, std::string_view old, std::string_view by) {
+std::string withChange(std::string text, std::string_view old, std::string_view by) {
   return text.replace(text.find(old), old.size(), by);
 }
 
 /// What a student who has understood it would hand in.
 std::string modelAnswer(const Assignment& assignment) {
   const std::string& start = assignment.start;
-  if (assignment.name == "make-it-release") return replaced(start, "DEL {token}", "DEL {key}");
+  if (assignment.name == "make-it-release") return withChange(start, "DEL {token}", "DEL {key}");
   if (assignment.name == "survive-a-crash") {
     return "[[acquire]]\nsend = 'SET {key} {token} NX EX {lease_s}'\nneed = 'OK'\n"
            "[[release]]\nsend = 'DEL {key}'\n";
@@ -37,7 +37,7 @@ std::string modelAnswer(const Assignment& assignment) {
            "ARGV[1] then redis.call('DEL', KEYS[1]) end\"\n";
   }
   if (assignment.name == "stop-the-stale-write") return textOfBuiltIn("fencing");
-  return start + replaced(start.substr(start.find("[[release]]")), "release", "on_failure");
+  return start + withChange(start.substr(start.find("[[release]]")), "release", "on_failure");
 }
 
 class Homework : public testing::Test {
@@ -72,14 +72,14 @@ TEST_F(Homework, EveryAssignmentAsksThatALockServesFreesAndExcludes) {
   };
   const std::string ttl = textOfBuiltIn("ttl");
   EXPECT_EQ(firstFailed(ttl), "");
-  EXPECT_EQ(firstFailed(replaced(ttl, "\"OK\"", "\"NO\"")), "It serves its workers");
-  EXPECT_EQ(firstFailed(replaced(ttl, "DEL", "EXISTS")), "It frees the lock");
+  EXPECT_EQ(firstFailed(withChange(ttl, "\"OK\"", "\"NO\"")), "It serves its workers");
+  EXPECT_EQ(firstFailed(withChange(ttl, "DEL", "EXISTS")), "It frees the lock");
   EXPECT_EQ(firstFailed(onlyPings), "It keeps other workers out");
 }
 
 TEST_F(Homework, ALockThatDodgesTheFaultDoesNotPass) {
   const Assignment crash = findAssignment("survive-a-crash");
-  EXPECT_EQ(gradeOf(crash, replaced(modelAnswer(crash), "{lease_s}", "86400")).result(),
+  EXPECT_EQ(gradeOf(crash, withChange(modelAnswer(crash), "{lease_s}", "86400")).result(),
             GradeResult::failed);
   EXPECT_EQ(gradeOf(findAssignment("stop-the-stale-write"), textOfBuiltIn("blocking")).result(),
             GradeResult::failed);
@@ -99,7 +99,7 @@ TEST_F(Homework, AChallengesSolutionIsReplayedOnTheChallengesOwnTerms) {
               HasSubstr("do not break no-lost-update"));
   EXPECT_THAT(
       gradeOf(lua, "stalls = 9\n" +
-                       replaced(moves, "'stall A'", "'stall A', 'resume A', 'stall A'") + "]")
+                       withChange(moves, "'stall A'", "'stall A', 'resume A', 'stall A'") + "]")
           .reason(),
       HasSubstr("the budget has no such fault left"));
   EXPECT_EQ(gradeOf(lua,

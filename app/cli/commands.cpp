@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "check/sample.hpp"
+#include "course_command.hpp"
 #include "export/handout.hpp"
 #include "formats/cure_pair.hpp"
 #include "formats/lock_file.hpp"
@@ -250,6 +251,7 @@ Findings replayCommand(const Options& options) {
 
 ExitStatus carryOut(const Options& options) {
   checkOutputs(options);
+  if (isAboutCourse(options)) return courseCommand(options);
   InvariantSet allowed;
   for (const std::string& name : options.allowed) allowed.set(indexOf(invariantNamed(name)));
   // In the order of Action.

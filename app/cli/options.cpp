@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/language.hpp"
 #include "catalog/catalog.hpp"
 #include "formats/course.hpp"
 #include "formats/lock_file.hpp"
@@ -29,7 +30,7 @@ void addNumberSettings(CLI::App& command, Options& options, Use use) {
   for (const NumberSetting& setting : numberSettings()) {
     if (setting.use != use) continue;
     addSetting(command, options, std::string(setting.name),
-               fmt::format("{} [{}]", setting.meaning, setting.get({})), "N",
+               fmt::format("{} [{}]", translation(setting.meaning), setting.get({})), "N",
                use == Use::workload ? "Settings of some workloads" : "Settings");
   }
 }
@@ -111,7 +112,7 @@ CLI::App& addCommand(CLI::App& app, Options& options, Action action, const char*
   if (action == Action::list) return command;
   command.add_option("--redis-server", options.program.path, "The redis-server to start")
       ->type_name("PATH");
-  if (action == Action::replay) return command;
+  if (action == Action::replay || action == Action::course) return command;
 
   if (action != Action::matrix)
     command.add_option("scenario", options.subject, "A built-in name or a TOML file");
@@ -173,12 +174,18 @@ void addCommands(CLI::App& app, Options& options) {
   replay.add_option("trace", options.subject, "A JSON trace")->required();
   replay.add_flag("--all", options.everyStep, everyStep);
 
+  CLI::App& course =
+      addCommand(app, options, Action::course, "course",
+                 translated("List a course's lessons, or save them all as one handout").c_str());
+  course.add_option("course", options.subject,
+                    translated("A built-in name, a course file or a folder"));
+
   for (CLI::App* command : {&run, &check, &replay}) addExports(*command, options);
   for (CLI::App* command : {&run, &check, &compare, &matrix, &replay}) {
     addList(*command, "--allow", options.allowed,
             "Exit with 0 if only these invariants are broken and every other holds");
   }
-  for (CLI::App* command : {&compare, &matrix}) addHandout(*command, options);
+  for (CLI::App* command : {&compare, &matrix, &course}) addHandout(*command, options);
 }
 
 constexpr auto whereUrlsGo =
@@ -247,6 +254,11 @@ std::optional<Options> parseOptions(const Names& arguments) {
   Options options;
   CLI::App app("Runs Redis locks on a real Redis and shows where they break.", "locklab-cli");
   app.set_version_flag("--version", "Lock Lab " LOCKLAB_VERSION);
+  // Only for the help: chooseLanguage has already taken it out of the arguments.
+  app.add_option("--lang")
+      ->description(
+          translated("The language, in place of the locale's: {}", listed(languageTags(), "or")))
+      ->type_name("LANGUAGE");
   app.footer("Exit status: 0 all holds, 1 an invariant is broken, 2 bad input, 3 no verdict.");
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   app.allow_extras()->require_subcommand(0, 1);
@@ -260,7 +272,7 @@ std::optional<Options> parseOptions(const Names& arguments) {
   }
   if (const Names strays = app.remaining(true); !strays.empty()) refuseStray(app, strays.front());
   if (app.get_subcommands().empty())
-    throw InputError("give a command: list, run, check, compare, matrix or replay");
+    throw InputError("give a command: list, run, check, compare, matrix, replay or course");
   return options;
 }
 

@@ -7,14 +7,14 @@
 
 namespace locklab::cli {
 
-enum class Action : std::uint8_t { list, run, check, compare, matrix, replay };
+enum class Action : std::uint8_t { list, run, check, compare, matrix, replay, course };
 
 enum class ExitStatus : std::uint8_t { holds, violated, badInput, noVerdict };
 
 /// The command line as it was typed; nothing in it has been looked up yet.
 struct Options {
   Action action = Action::list;
-  std::string subject;  ///< The scenario or the trace.
+  std::string subject;  ///< The scenario, the trace or the course.
   std::map<std::string, std::string> settings;
   Names faults;
   Names allowed;  ///< Invariants that may break.

@@ -1,6 +1,5 @@
 #include "outputs.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <iostream>
@@ -8,6 +7,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/files.hpp"
+#include "base/language.hpp"
 #include "export/csv.hpp"
 #include "export/handout.hpp"
 #include "export/mermaid.hpp"
@@ -21,14 +21,14 @@ namespace {
 void checkWritable(const std::string& path) {
   const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
   if (std::filesystem::is_directory(path))
-    throw InputError(fmt::format("cannot write {}: it is a folder", path));
+    throw InputError(translated("cannot write {}: it is a folder", path));
   if (access(path.c_str(), W_OK) == 0 || access(folder.c_str(), W_OK) == 0) return;
-  throw InputError(fmt::format("cannot write {}: {}", path, systemError()));
+  throw InputError(translated("cannot write {}: {}", path, systemError()));
 }
 
 }  // namespace
 
-void checkOutputs(const Options& options) {
+void checkOutputs(const Options& options, Names inputs) {
   std::set<std::filesystem::path> taken;
   const auto isFree = [&](const std::string& path) {
     std::error_code ignored;
@@ -38,7 +38,7 @@ void checkOutputs(const Options& options) {
            taken.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored))
                .second;
   };
-  Names inputs = options.locks;
+  inputs.insert(inputs.end(), options.locks.begin(), options.locks.end());
   inputs.push_back(options.subject);
   if (options.settings.contains("lock")) inputs.push_back(options.settings.at("lock"));
   for (const std::string& input : inputs) {
@@ -49,7 +49,7 @@ void checkOutputs(const Options& options) {
     checkWritable(path);
     if (!isFree(path))
       throw InputError(
-          fmt::format("cannot write {}: this command already reads or writes that file", path));
+          translated("cannot write {}: this command already reads or writes that file", path));
   }
 }
 
@@ -58,7 +58,8 @@ void saveRun(const Options& options, const std::shared_ptr<const Run>& run,
   if (!options.trace.empty()) {
     writeFile(options.trace, traceText(*run));
     if (const std::string why = whyNotReplayable(*run); !why.empty())
-      std::cerr << "locklab-cli: the trace is saved, but it cannot be replayed: " << why << '\n';
+      std::cerr << "locklab-cli: "
+                << translated("the trace is saved, but it cannot be replayed: {}", why) << '\n';
   }
   if (!options.html.empty()) writeFile(options.html, runHandout(run, scenario));
   if (!options.mermaid.empty()) writeFile(options.mermaid, mermaidText(*run));

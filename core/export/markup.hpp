@@ -23,4 +23,10 @@ inline std::string element(std::string_view tag, std::string_view markup,
   return text.append(">").append(markup).append("</").append(tag).append(">\n");
 }
 
+/// The same around plain text. Nothing for no text, except as a table's cell.
+inline std::string textIn(std::string_view tag, std::string_view text,
+                          std::string_view classes = {}) {
+  return text.empty() && tag != "td" && tag != "th" ? "" : element(tag, escaped(text), classes);
+}
+
 }  // namespace locklab

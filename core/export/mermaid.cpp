@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/language.hpp"
 #include "story/narration.hpp"
 #include "story/wording.hpp"
 
@@ -81,13 +82,17 @@ std::string mermaidText(const Run& run) {
   for (const WorkerId worker : workers)
     text += fmt::format("  participant {} as {}\n", actorOf(worker), nameOf(worker));
   const auto declare = [&](ServerId server) {
-    text += fmt::format("  participant {} as {}\n", actorOf(server), nameOf(server));
+    text += fmt::format("  participant {} as {}\n", actorOf(server), serverText(server));
   };
   const bool withStore = servers.erase(ServerId::store) > 0;
   std::ranges::for_each(servers, declare);
   if (withStore) declare(ServerId::store);
   const std::int64_t rest = std::ssize(run.events) - static_cast<std::int64_t>(index);
-  if (rest > 0) body += fmt::format("  Note over s0: {} left out\n", counted(rest, "more event"));
+  if (rest > 0) {
+    body += fmt::format(
+        "  Note over s0: {}\n",
+        plain(translatedPlural("{} more event left out", "{} more events left out", rest)));
+  }
   return text + body + fmt::format("  Note over s0: {}\n", plain(verdictSentence(run)));
 }
 

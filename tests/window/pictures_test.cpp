@@ -1,5 +1,7 @@
 #include <QMenu>
 
+#include "chart/timeline_view.hpp"
+#include "support/drawings.hpp"
 #include "window/window_fixture.hpp"
 
 namespace locklab::test {
@@ -46,6 +48,17 @@ TEST_F(Pictures, ShowEachWorkloadsOwnDataAtTheCursor) {
   EXPECT_EQ(text("remark"), "False positives: 1 of 9, or 11.1%; the formula gives 10.9%.");
   openLesson("hot-key-expires");
   EXPECT_TRUE(find("gaugePlot").isVisible());
+}
+
+TEST_F(Pictures, NoLabelOfACrowdedTimelineTouchesAnotherOrIsCutOff) {
+  for (const char* lesson : {"warm-up", "missing-ids-new"}) {
+    openLesson(lesson);
+    window->view().playhead()->moveTo(window->view().playhead()->length());
+    settle();
+    const drawing::Drawing shapes = find<ui::TimelineView>("timeline").shapes();
+    EXPECT_GT(labelsOf(shapes).size(), 25U) << lesson;
+    EXPECT_THAT(spoiltLabelsOf(shapes), testing::IsEmpty()) << lesson;
+  }
 }
 
 TEST_F(Pictures, TheFormOffersOnlyWhatTheWorkloadHeeds) {

@@ -1,54 +1,56 @@
 #include "chart/export.hpp"
 
 #include <QBuffer>
-#include <QSvgGenerator>
 
 #include "code/lock.hpp"
-#include "common/widgets.hpp"
+#include "export/svg.hpp"
 #include "story/wording.hpp"
 
 namespace locklab::ui {
+namespace {
+
+drawing::Drawing sheetOf(const std::vector<TimelineView*>& timelines, const Look& look) {
+  const drawing::Medium medium = mediumOf(look);
+  const double margin = medium.px(12);
+  const drawing::Font font = medium.font(13, true);
+  drawing::Drawing sheet{.height = margin};
+  for (const TimelineView* timeline : timelines) {
+    drawing::Drawing part = timeline->exportShapes();
+    const Settings& settings = timeline->timelineData()->run->settings;
+    const drawing::Label heading = medium.label(
+        printable(settings.lock->name) + " · " + summaryOf(settings),
+        {margin, sheet.height + medium.px(9)}, font, {drawing::Hue::text}, drawing::Anchor::left);
+    sheet.shapes.push_back({drawing::Layer::label, heading});
+    const double top = sheet.height + medium.px(26);
+    sheet.width = std::max(sheet.width, std::max(part.width, heading.box.width) + 2 * margin);
+    sheet.height = top + part.height + margin;
+    sheet.add(std::move(part), {margin, top});
+  }
+  sheet.width = std::ceil(sheet.width);
+  sheet.height = std::ceil(sheet.height);
+  const drawing::Rectangle paper{{0, 0, sheet.width, sheet.height}, {{drawing::Hue::panel}}};
+  sheet.shapes.insert(sheet.shapes.begin(), {drawing::Layer::band, paper});
+  return sheet;
+}
+
+}  // namespace
 
 QByteArray timelinePicture(const std::vector<TimelineView*>& timelines, const Look& look,
                            PictureFormat format) {
-  const int margin = look.px(12);
-  const int heading = look.px(26);
-  QSize size(0, margin);
-  for (const TimelineView* timeline : timelines) {
-    size = {timeline->exportSize().width() + 2 * margin,
-            size.height() + heading + timeline->exportSize().height() + margin};
+  const drawing::Drawing sheet = sheetOf(timelines, look);
+  if (format == PictureFormat::svg) {
+    return QByteArray::fromStdString(
+        svgFile(sheet, TimelineView::tr("A Lock Lab timeline").toStdString(), paletteOf(look)));
   }
-  const auto paintOn = [&](QPaintDevice& device) {
-    QPainter painter(&device);
-    painter.fillRect(QRect({}, size), look.colors().panel);
-    painter.translate(margin, margin);
-    for (const TimelineView* timeline : timelines) {
-      const Settings& settings = timeline->timelineData()->run->settings;
-      painter.setFont(look.font(13, true));
-      painter.setPen(look.colors().text);
-      painter.drawText(0, look.px(14), qt(settings.lock->name + " · " + summaryOf(settings)));
-      painter.translate(0, heading);
-      timeline->paintExport(painter);
-      painter.translate(0, timeline->exportSize().height() + margin);
-    }
-  };
+  constexpr int sharpness = 2;
+  QImage image(QSizeF(sheet.width, sheet.height).toSize() * sharpness, QImage::Format_RGB32);
+  image.setDevicePixelRatio(sharpness);
+  QPainter painter(&image);
+  paintShapes(painter, sheet, look);
+  painter.end();
   QBuffer bytes;
   bytes.open(QIODevice::WriteOnly);
-  if (format == PictureFormat::svg) {
-    QSvgGenerator svg;
-    svg.setOutputDevice(&bytes);
-    svg.setResolution(96);  // As browsers and slides reckon a pixel.
-    svg.setSize(size);
-    svg.setViewBox(QRect({}, size));
-    svg.setTitle(TimelineView::tr("A Lock Lab timeline"));
-    paintOn(svg);
-  } else {
-    constexpr int sharpness = 2;
-    QImage image(size * sharpness, QImage::Format_RGB32);
-    image.setDevicePixelRatio(sharpness);
-    paintOn(image);
-    image.save(&bytes, "PNG");
-  }
+  image.save(&bytes, "PNG");
   return bytes.data();
 }
 

@@ -12,6 +12,8 @@
 namespace locklab::ui {
 namespace {
 
+using drawing::LaneGeometry;
+
 constexpr double zoomStep = 1.6;
 
 }  // namespace
@@ -91,44 +93,45 @@ void TimelineView::fit() {
 }
 
 std::pair<double, double> TimelineView::wholeStretch() const {
-  if (!data_) return {0, 1};
-  if (data_->isStepped()) return {-0.4, std::max(data_->end, 10.0) + 0.7};
-  const double length = std::max(data_->end, 1.0);
-  return {-length / 50, length * 1.02};
+  return data_ ? drawing::wholeStretch(data_->isStepped(), data_->end) : std::pair(0.0, 1.0);
 }
 
 Viewport TimelineView::view() const {
   const auto [first, last] = stretch_.value_or(wholeStretch());
-  const double left = LaneGeometry::leftFor(*look_);
+  const double left = LaneGeometry::leftFor(mediumOf(*look_));
   return {first, last, left, std::max(1.0, viewport()->width() - left - 2)};
 }
 
 LaneGeometry TimelineView::lanes() const {
-  return {*look_, viewport()->size(), data_ ? data_->run->settings.workers : 1,
-          verticalScrollBar()->value()};
+  return {mediumOf(*look_), static_cast<double>(viewport()->height()),
+          data_ ? data_->run->settings.workers : 1, verticalScrollBar()->value()};
 }
 
 QPoint TimelineView::pointOf(WorkerId worker, double position) const {
   return QPointF(view().pixelOf(position), lanes().workerY(worker)).toPoint();
 }
 
-QSize TimelineView::exportSize() const {
-  const int workers = data_->run->settings.workers;
-  return {viewport()->width(), LaneGeometry::heightFor(*look_, workers, workers > 12 ? 16 : 46)};
+drawing::Drawing TimelineView::shapes() const {
+  std::optional<drawing::Cursor> cursor;
+  if (cursor_) cursor = {*cursor_, data_->isStepped() && !past_};
+  return drawing::timeline(*shownData(), view(), lanes(), mediumOf(*look_), cursor);
 }
 
-void TimelineView::paintExport(QPainter& painter) const {
-  const LaneGeometry all(*look_, exportSize(), data_->run->settings.workers, 0);
-  const bool atAnEnd = cursor_ && (*cursor_ <= 0 || *cursor_ >= data_->end);
-  TimelinePainter(painter, *look_, *data_, view(), all)
-      .paint(atAnEnd ? std::nullopt : cursor_, data_->isStepped());
+drawing::Drawing TimelineView::exportShapes() const {
+  const drawing::Medium medium = mediumOf(*look_);
+  const int workers = data_->run->settings.workers;
+  const LaneGeometry all(medium, LaneGeometry::heightFor(medium, workers, workers > 12 ? 16 : 46),
+                         workers);
+  std::optional<drawing::Cursor> cursor;
+  if (cursor_ && *cursor_ > 0 && *cursor_ < data_->end) cursor = {*cursor_, data_->isStepped()};
+  return drawing::timeline(*data_, view(), all, medium, cursor);
 }
 
 QSize TimelineView::minimumSizeHint() const {
   const int workers = data_ ? std::min(data_->run->settings.workers, 4) : 3;
   // A stepped run is followed by its labels, which need higher lanes.
   const int laneHeight = data_ && data_->isStepped() && look_->isTight() ? 27 : 19;
-  return {look_->px(240), LaneGeometry::heightFor(*look_, workers, laneHeight)};
+  return {look_->px(240), qRound(LaneGeometry::heightFor(mediumOf(*look_), workers, laneHeight))};
 }
 
 void TimelineView::adopt(Viewport changed) {
@@ -158,9 +161,7 @@ void TimelineView::resizeEvent(QResizeEvent* /*event*/) {
 void TimelineView::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(viewport());
   painter.fillRect(viewport()->rect(), look_->colors().panel);
-  if (data_)
-    TimelinePainter(painter, *look_, *shownData(), view(), lanes())
-        .paint(cursor_, data_->isStepped() && !past_);
+  if (data_) paintShapes(painter, shapes(), *look_);
   if (hasFocus())
     painter.fillRect(0, viewport()->height() - 2, viewport()->width(), 2, look_->colors().accent);
 }

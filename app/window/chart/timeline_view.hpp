@@ -2,7 +2,8 @@
 
 #include <QAbstractScrollArea>
 
-#include "chart/timeline_painter.hpp"
+#include "chart/shape_painter.hpp"
+#include "drawing/timeline.hpp"
 
 namespace locklab::ui {
 
@@ -35,9 +36,10 @@ class TimelineView : public QAbstractScrollArea {
   /// The point of the viewport widget at which a worker's lane crosses a position.
   QPoint pointOf(WorkerId worker, double position) const;
 
-  /// The stretch in view, with every worker's lane, for an export.
-  QSize exportSize() const;
-  void paintExport(QPainter& painter) const;
+  /// What is painted, as shapes. There must be data.
+  drawing::Drawing shapes() const;
+  /// The stretch in view, with every worker's lane.
+  drawing::Drawing exportShapes() const;
 
   QSize minimumSizeHint() const override;
   QSize sizeHint() const override { return minimumSizeHint(); }
@@ -58,7 +60,7 @@ class TimelineView : public QAbstractScrollArea {
   bool viewportEvent(QEvent* event) override;
 
  private:
-  LaneGeometry lanes() const;
+  drawing::LaneGeometry lanes() const;
   std::pair<double, double> wholeStretch() const;
   void adopt(Viewport changed);
   void zoomAround(double factor, double anchor);

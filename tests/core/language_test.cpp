@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "base/sentences.hpp"
+#include "formats/course.hpp"
 #include "story/wording.hpp"
 #include "support/in_language.hpp"
 
@@ -52,6 +53,22 @@ TEST(Languages, ATagMayBeSpeltInManyWays) {
   for (const char* tag : {"", "fr", "z", "../zh_CN"})
     EXPECT_THROW(setLanguage(tag), InputError) << tag;
   EXPECT_EQ(currentLanguage(), "en");
+}
+
+// po/update and the scenario reader must agree on a text, down to its spaces.
+TEST(Languages, TheCatalogueHasEachLessonsTextAsItIsRead) {
+  Names texts;
+  for (const Chapter& chapter : course()) {
+    for (const Scenario& lesson : chapter.lessons) {
+      texts.insert(texts.end(), {lesson.question, lesson.conclusion});
+      if (lesson.challenge) texts.push_back(lesson.challenge->goal);
+      for (const Directive& line : lesson.schedule) texts.push_back(line.say);
+    }
+  }
+  std::erase(texts, "");
+  ASSERT_GT(texts.size(), 400U);
+  const InLanguage chinese("zh-CN");
+  for (const std::string& text : texts) EXPECT_NE(translation(text), text);
 }
 
 TEST(TextWidth, CountsColumns) {

@@ -124,5 +124,11 @@ document.addEventListener("DOMContentLoaded", () => {
   control("slider").addEventListener("input", (event) => showFrame(Number(event.target.value)));
   addEventListener("keydown", onKey);
   addEventListener("hashchange", followAddress);
+  // Paper cannot be unfolded.
+  addEventListener("beforeprint", () => {
+    const folded = document.querySelectorAll("details:not([open])");
+    for (const each of folded) each.open = true;
+    addEventListener("afterprint", () => folded.forEach((each) => (each.open = false)), { once: true });
+  });
   followAddress();
 });

@@ -152,7 +152,7 @@ class FrameMaker {
   }
 
   void showData(const FactCounts& facts, drawing::PlotEnd end) {
-    constexpr std::size_t mostTilesInEveryFrame = 200;
+    constexpr std::size_t mostTilesInEveryFrame = 1000;
     const Settings& settings = run_->settings;
     const Workload& workload = *settings.workload;
     const Reading reading = workload.read(settings, facts);
@@ -164,7 +164,8 @@ class FrameMaker {
     Picture picture = workload.draw(settings, facts);
     std::size_t tiles = 0;
     for (const Picture::Row& row : picture.rows) tiles += row.tiles.size();
-    if (tiles > mostTilesInEveryFrame && end.position < whole_->end) picture.rows.clear();
+    if (tiles > mostTilesInEveryFrame && end.position < whole_->end)
+      picture = {.caption = picture.caption, .withPlot = picture.withPlot};
     const bool blank = picture.rows.empty() && !picture.withPlot && picture.remark.empty();
     if (!blank) redis_.show(frame(), section::picture(picture, *whole_, end), 3);
   }

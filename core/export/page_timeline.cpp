@@ -13,7 +13,7 @@ drawing::LaneGeometry pageLanes(const TimelineData& data) {
   const int workers = data.run->settings.workers;
   const int shown = std::min(workers, mostLanesOnAPage);
   const int laneHeight = data.isStepped() || workers <= 4 ? 40 : 20;
-  return {{}, drawing::LaneGeometry::heightFor({}, shown, laneHeight), workers};
+  return {{}, drawing::LaneGeometry::heightFor({}, shown, laneHeight), shown};
 }
 
 Viewport pageView(std::pair<double, double> stretch, double width) {
@@ -23,12 +23,13 @@ Viewport pageView(std::pair<double, double> stretch, double width) {
 
 /// As wide as a laptop shows, or wider where the steps need that for their labels.
 Viewport scrollingView(const TimelineData& data) {
-  constexpr double laptopWidth = 1120;
+  constexpr double laptopWidth = 760;
+  constexpr double leastStepWidth = 50;
   constexpr double mostStepsSpread = 400;
   const auto stretch = drawing::wholeStretch(data.isStepped(), data.end);
   Viewport view = pageView(stretch, laptopWidth);
   if (data.isStepped() && data.end <= mostStepsSpread)
-    view.width = std::round(std::clamp(view.pixelsPerUnit(), 48.0, 68.0) * view.span());
+    view.width = std::round(std::max(view.pixelsPerUnit(), leastStepWidth) * view.span());
   return view;
 }
 

@@ -90,9 +90,8 @@ TEST_F(InABrowser, ALessonStepsByTapsOnAPhoneAndPrintsWhole) {
   browser->tap("#next");
   browser->tap(".narration");
   EXPECT_THAT(narration(), HasSubstr("step 2 of"));
-  browser->press("Home");
-  browser->tap(".growing");
-  EXPECT_THAT(narration(), HasSubstr("step 2 of"));
+  browser->tap(".growing circle");
+  EXPECT_THAT(narration(), HasSubstr("step 1 of"));
   EXPECT_TRUE(fitsTheScreen(360));
   browser->press("End");
   EXPECT_TRUE(fitsTheScreen(360));

@@ -36,6 +36,7 @@ std::string verdict(const Run& run) {
 
 std::string picture(const Picture& drawn, const TimelineData& data, drawing::PlotEnd end) {
   constexpr int mostRows = 20;
+  constexpr std::size_t mostReadableTiles = 100;
   constexpr std::array shades{"empty", "", "wrong"};
   if (drawn.caption.empty()) return {};
   std::string html = textIn("h2", drawn.caption);
@@ -43,11 +44,14 @@ std::string picture(const Picture& drawn, const TimelineData& data, drawing::Plo
     html += svgElement(drawing::gaugePlot(data, 300, 120, {}, end), drawn.caption);
   std::string rows;
   for (const Picture::Row& row : drawn.rows | std::views::take(mostRows)) {
+    const bool crowded = row.tiles.size() > mostReadableTiles;
     std::string tiles;
     for (const Picture::Tile& tile : row.tiles)
-      tiles += element("b", escaped(tile.text), shades.at(static_cast<std::size_t>(tile.shade)));
-    rows += element("tr", (row.label.empty() ? "" : textIn("td", row.label, "short")) +
-                              element("td", element("div", tiles, "tiles")));
+      tiles += element("b", crowded ? "" : escaped(tile.text),
+                       shades.at(static_cast<std::size_t>(tile.shade)));
+    rows += element("tr",
+                    (row.label.empty() ? "" : textIn("td", row.label, "short")) +
+                        element("td", element("div", tiles, crowded ? "tiles crowded" : "tiles")));
   }
   if (!rows.empty()) html += element("table", rows);
   if (drawn.rows.size() > mostRows)

@@ -9,14 +9,15 @@
 namespace locklab {
 namespace {
 
-Event refusal(Probe::When when, const LockKeys& state, const JudgeState& judgeState) {
+Event refusal(Probe::When when, const LockKeys& state, const JudgeState& judgeState,
+              int capacity = 1) {
   WorkerId holder = judgeState.anyMutexHolder();
   for (const LockKeys::OnServer& server : state.servers) {
     for (const KeyState& key : server.keys) {
       if (holder == WorkerId::nobody) holder = judgeState.ownerOf(key.name, server.id);
     }
   }
-  return {EventKind::probed, Probe{when, false, holder}};
+  return {EventKind::probed, Probe{.when = when, .holder = holder, .ofSemaphore = capacity > 1}};
 }
 
 void revert(LockKeys& state, const ServerEdits& edits) {
@@ -26,6 +27,21 @@ void revert(LockKeys& state, const ServerEdits& edits) {
     std::erase_if(keys, [&](const KeyState& key) { return key.name == change.edit.name(); });
     if (const auto& old = change.edit.before)
       keys.insert(std::ranges::upper_bound(keys, old->name, {}, &KeyState::name), *old);
+  }
+}
+
+/// Puts a probe's holds under another's token, or a reentrant lock would take the next probe for
+/// its holder.
+void handOver(LockKeys& state, const std::string& token) {
+  for (LockKeys::OnServer& server : state.servers) {
+    ServerState other{std::move(server.keys)};
+    other.rewrite([&](std::string_view text) {
+      std::string renamed(text);
+      for (std::size_t at = 0; (at = renamed.find(freshToken, at)) != std::string::npos;)
+        renamed.replace(at, freshToken.size(), token);
+      return renamed;
+    });
+    server.keys = std::move(other.keys);
   }
 }
 
@@ -50,27 +66,53 @@ LockWatch::LockWatch(const Settings& settings, LockProbe& probe, std::string key
   // A probe later on needs a healthy replica's answer to WAIT, too.
   if (canBeAcquired_ && (!settings.lock->isBuiltIn() || settings.lock->traits.needsReplica))
     rehearse();
+  if (canBeAcquired_ && settings.permits > 1) {
+    LockKeys state = noKeys();
+    Admission last{};
+    capacity_ = std::max(1, holdersAdmitted(state, settings.permits, last));
+  }
+}
+
+LockKeys LockWatch::noKeys() const {
+  LockKeys state{std::string(lockKeyName)};
+  for (int number = 1; number <= settings_->lock->traits.servers; ++number)
+    state.servers.push_back({lockServer(number)});
+  return state;
+}
+
+/// Fresh workers acquire one after another, and keep what they get.
+int LockWatch::holdersAdmitted(LockKeys& state, int most, Admission& last) {
+  int holders = 0;
+  while (holders < most && (last = probe_->attempt(state)) == Admission::admitted) {
+    if (++holders < most) handOver(state, "other" + std::to_string(holders));
+  }
+  return holders;
+}
+
+/// A semaphore is free only if all of its permits are.
+Admission LockWatch::admissionOfAll(LockKeys state, Millis wait) {
+  if (wait > Millis{}) probe_->wait(state, wait);
+  Admission last = Admission::admitted;
+  holdersAdmitted(state, capacity_, last);
+  return last;
+}
+
+bool LockWatch::isFree(std::string_view lockKey, const KeySource& source) {
+  return probe_->admissionAfter(keysOf(lockNameOf(lockKey), source), {}) == Admission::admitted;
 }
 
 void LockWatch::rehearse() {
-  LockKeys held{std::string(lockKeyName), {{ServerId::lock}}};
+  LockKeys held = noKeys();
   canBeAcquired_ = probe_->attempt(held) == Admission::admitted;
-  // Under another's token, or a reentrant lock would take the next probe for its holder.
-  ServerState other{held.on(ServerId::lock).keys};
-  other.rewrite([](std::string_view text) {
-    std::string renamed(text);
-    for (std::size_t at = 0; (at = renamed.find(freshToken, at)) != std::string::npos;)
-      renamed.replace(at, freshToken.size(), "other");
-    return renamed;
-  });
-  const Keyspace keys = held.on(ServerId::lock).keys = other.keys;
+  handOver(held, "other");
+  const Keyspace keys = held.on(ServerId::lock).keys;
   if (!canBeAcquired_ || keys.size() < 2 || probe_->admissionAfter(held, {}) != Admission::refused)
     return;
   for (const KeyState& key : keys) {
     LockKeys alone = held;
     LockKeys without = held;
-    alone.on(ServerId::lock).keys = {key};
-    std::erase(without.on(ServerId::lock).keys, key);
+    for (LockKeys::OnServer& server : alone.servers) server.keys = {key};
+    for (LockKeys::OnServer& server : without.servers) std::erase(server.keys, key);
     const auto changesNothing = [&](Millis wait) {
       return probe_->admissionAfter(without, wait) == probe_->admissionAfter(held, wait);
     };
@@ -130,7 +172,7 @@ std::vector<Event> LockWatch::eventsOf(const Event& cause, ServerEdits edits,
   for (const ServerEdit& change : edits) {
     const bool ofLock = isLockKey(change.server, change.edit.name());
     appendKeyEvents(cause, change, ofLock, events);
-    if (!ofLock || cause.kind != EventKind::command) continue;
+    if (!ofLock || !cause.isCommand()) continue;
     const auto before = [&] {
       LockKeys state = keysOf(lockNameOf(change.edit.name()), source);
       revert(state, edits);
@@ -170,9 +212,8 @@ std::vector<Event> LockWatch::probeAtRest(const LockUse& use, std::string_view r
             return lockOfIdIn(*settings_, key.name).empty() && isLockKey(server.id, key.name);
           });
         });
-    if (state.empty() || mayBeInUse || probe_->admissionAfter(state, {}) != Admission::refused)
-      continue;
-    events.push_back(refusal(Probe::When::atRest, state, judgeState));
+    if (state.empty() || mayBeInUse || admissionOfAll(state, {}) != Admission::refused) continue;
+    events.push_back(refusal(Probe::When::atRest, state, judgeState, capacity_));
     if (isKeptAlive(state)) events.push_back(refusal(Probe::When::whileTrying, state, judgeState));
   }
   return events;
@@ -224,8 +265,8 @@ std::vector<Event> LockWatch::probeAfterTimers(bool renewed, const KeySource& so
   for (const std::string& name : names) {
     const LockKeys state = keysOf(name, source);
     const Millis wait = renewed ? Millis{} : momentsOf(state, settings_->lease).back();
-    if (probe_->admissionAfter(state, wait) != Admission::admitted)
-      return {refusal(Probe::When::afterTimers, state, judgeState)};
+    if (admissionOfAll(state, wait) != Admission::admitted)
+      return {refusal(Probe::When::afterTimers, state, judgeState, capacity_)};
   }
   if (names.empty()) return {};
   return {{EventKind::probed, Probe{Probe::When::afterTimers, true}}};

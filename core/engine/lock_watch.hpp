@@ -36,13 +36,18 @@ class LockWatch {
   /// renewing a lock, so its timer never runs.
   std::vector<Event> probeAfterTimers(bool renewed, const KeySource& source,
                                       const JudgeState& judgeState);
+  /// Whether a fresh worker could acquire the lock whose key that is, at once.
+  bool isFree(std::string_view lockKey, const KeySource& source);
 
  private:
   bool isLockKey(ServerId server, std::string_view key) const;
   std::string lockNameOf(std::string_view key) const;
   LockKeys keysOf(std::string lockName, const KeySource& source) const;
   std::set<std::string> locksWithKeys(const KeySource& source) const;
+  LockKeys noKeys() const;
   void rehearse();
+  int holdersAdmitted(LockKeys& state, int most, Admission& last);
+  Admission admissionOfAll(LockKeys state, Millis wait);
   bool isKeptAlive(LockKeys state);
 
   const Settings* settings_;
@@ -51,6 +56,7 @@ class LockWatch {
   KeysOfLock index_;
   bool judgesLeftovers_;
   bool canBeAcquired_;
+  int capacity_ = 1;  ///< How many it admits at once, up to the number of permits.
   /// Those that an acquire writes and that keep nobody out, such as a fence's counter.
   std::set<std::string, std::less<>> sideKeys_;
 };

@@ -145,4 +145,13 @@ void Engine::deliverHeldUp(WorkerId worker) {
   toProbe_.emplace_back();
 }
 
+void Engine::probeWhileWaiting(const IdleWaiters& waiters) {
+  for (const auto& [lock, waiter] : waiters.byLock()) {
+    if (inTransit().released.contains(lock) && watch_->isFree(lock, *servers_))
+      state_->record(
+          {EventKind::probed,
+           Probe{.when = Probe::When::whileWaiting, .admitted = true, .waiter = waiter}});
+  }
+}
+
 }  // namespace locklab

@@ -207,6 +207,7 @@ struct PayloadWriter {
     json["when"] = nameIn(probeNames, probe.when);
     json["admitted"] = probe.admitted;
     if (probe.holder != WorkerId::nobody) json["owner"] = nameOf(probe.holder);
+    if (probe.ofSemaphore) json["of_semaphore"] = true;
     if (probe.waiter != WorkerId::nobody) json["waiter"] = nameOf(probe.waiter);
   }
   void operator()(const Node& node) const {
@@ -278,7 +279,7 @@ Payload payloadFromJson(Carries carries, const Json& json) {
                       valueIn<ServerId>(serverNames, json, "server"), json.at("key")};
     case Carries::probe:
       return Probe{valueIn<Probe::When>(probeNames, json, "when"), json.at("admitted"),
-                   anyWorker("owner"), anyWorker("waiter")};
+                   anyWorker("owner"), anyWorker("waiter"), json.value("of_semaphore", false)};
     case Carries::node:
       return Node{id(), keyFromJson(json)};
     case Carries::move:
@@ -330,10 +331,11 @@ Json eventJson(const Event& event) {
 
 Event eventFromJson(const Json& json) {
   constexpr std::array keys{
-      "kind",       "at_ns",          "step", "worker",   "phase",   "task",    "ms",      "host",
-      "amount",     "fact",           "id",   "move",     "server",  "command", "label",   "reply",
-      "reply_lost", "one_of_several", "key",  "type",     "value",   "ttl_ms",  "members", "owner",
-      "how",        "unless_it_wins", "when", "admitted", "pending", "permits", "waiter",  "text"};
+      "kind",        "at_ns",          "step", "worker",   "phase",   "task",    "ms",      "host",
+      "amount",      "fact",           "id",   "move",     "server",  "command", "label",   "reply",
+      "reply_lost",  "one_of_several", "key",  "type",     "value",   "ttl_ms",  "members", "owner",
+      "how",         "unless_it_wins", "when", "admitted", "pending", "permits", "waiter",  "text",
+      "of_semaphore"};
   for (const auto& [key, value] : json.items()) {
     if (std::ranges::find(keys, key) == keys.end())
       throw InputError(unknownName("key", key, {keys.begin(), keys.end()}));

@@ -96,6 +96,7 @@ Json checkJson(const CheckResult& result) {
                     {"lost_replies", result.budget.lostReplies},
                     {"failovers", result.budget.failovers},
                     {"text", result.bounds()}};
+  if (result.budget.lateRequests > 0) json["bounds"]["late_requests"] = result.budget.lateRequests;
   json["counterexamples"] = Json::object();
   for (const Invariant& rule : invariants()) {
     if (const Run* run = result.counterexamples.at(indexOf(rule.id)).get()) {

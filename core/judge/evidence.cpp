@@ -50,7 +50,8 @@ std::string Evidence::howLockWasLost(WorkerId worker) {
       latest([&](const Event& event) {
         return event.worker == worker && event.phase == Phase::acquire &&
                event.at <= (*this)[*claim].at &&
-               (event.kind == EventKind::began || event.kind == EventKind::slept);
+               (event.kind == EventKind::began || event.kind == EventKind::slept ||
+                event.kind == EventKind::blocked);
       }).value_or(0);
   std::set<ServerId> claimed;
   for (std::size_t index = std::min(attempt, *claim); index < at_; ++index) {

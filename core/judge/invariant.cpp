@@ -44,9 +44,8 @@ InvariantSet judgedIn(const Settings& settings) {
   }
   if (settings.permits > 1 && settings.workload->version.usesLock) {
     // A semaphore promises the counter nothing, and its permits need have no owners.
-    for (const InvariantId id : {invariantNamed(noLostUpdate.name), InvariantId::noMisDelete,
-                                 InvariantId::noStuckLock, InvariantId::noLeftoverLock})
-      judged.reset(indexOf(id));
+    judged.reset(indexOf(invariantNamed(noLostUpdate.name)));
+    judged.reset(indexOf(InvariantId::noMisDelete));
   }
   return judged;
 }

@@ -31,6 +31,7 @@ void Totals::add(const Event& event, Instant sinceAcquireBegan) {
       lastFinish = event.at;
       break;
     case EventKind::slept:
+    case EventKind::received:
       retries += event.phase == Phase::acquire ? 1 : 0;
       break;
     case EventKind::command:
@@ -46,9 +47,10 @@ void Totals::add(const Event& event, Instant sinceAcquireBegan) {
 }
 
 std::optional<Instant> WorkerView::wakesAt(TaskId task) const {
-  const bool sleeps =
-      indexOf(task) < tasks.size() && status.tasks[indexOf(task)].activity == Activity::sleeping;
-  return sleeps ? std::optional(tasks[indexOf(task)].wakesAt) : std::nullopt;
+  if (indexOf(task) >= tasks.size()) return std::nullopt;
+  const Instant time = tasks[indexOf(task)].wakesAt;
+  return status.tasks[indexOf(task)].waits() && time != Instant::max() ? std::optional(time)
+                                                                       : std::nullopt;
 }
 
 Scene::Scene(const Settings& settings)
@@ -56,6 +58,7 @@ Scene::Scene(const Settings& settings)
       conditions(layoutOf(settings)),
       judged_(judgedIn(settings)),
       hosts_(settings.hosts) {
+  inTransit.followsReleases = judged_[indexOf(InvariantId::noMissedWakeUp)];
   if (settings.lock->traits.readsClock && settings.workload->version.usesLock)
     alarmDelay_ = settings.lease + Millis{1};
 }
@@ -65,6 +68,7 @@ void Scene::apply(const Event& event, std::size_t index, std::vector<Violation>&
   while (!alarms_.empty() && alarms_.front() <= now) alarms_.pop_front();
   if (alarmDelay_ && event.writesLock()) alarms_.push_back(now + *alarmDelay_);
   factCounts.apply(event);
+  inTransit.apply(event);
   judgeEvent(judged_, judgeState, event, [&](InvariantId id, Breach breach) {
     ++breaches.at(indexOf(id));
     found.push_back({id, index, breach});
@@ -106,6 +110,14 @@ void Scene::applyToWorker(const Event& event) {
     case EventKind::taskSlept:
       standAt({event.site, nullptr, now + event.as<Millis>()});
       break;
+    case EventKind::blocked:
+      standAt({event.site, nullptr,
+               event.find<Millis>() != nullptr ? now + event.as<Millis>() : Instant::max()});
+      break;
+    case EventKind::received:
+      if (exchange != nullptr) worker.last = *exchange;
+      [[fallthrough]];
+    case EventKind::unblocked:
     case EventKind::mutexLocked:
     case EventKind::lingers:
     case EventKind::awaitsMutex:
@@ -195,7 +207,8 @@ std::optional<Instant> Scene::nextTimer() const {
       consider(worker.wakesAt(taskAt(task)));
       isBehind = isBehind || worker.wakesAt(taskAt(task)).value_or(Instant::max()) <= now;
     }
-    if (!isBehind) consider(worker.wakesAt(TaskId::main));
+    if (!isBehind || worker.status.main().activity == Activity::blocked)
+      consider(worker.wakesAt(TaskId::main));
     consider(worker.resumesAt);
   }
   for (std::size_t server = 0; server < serverCount; ++server) {

@@ -8,6 +8,7 @@
 #include "model/lock_use.hpp"
 #include "model/rules.hpp"
 #include "model/settings.hpp"
+#include "model/signals.hpp"
 #include "model/worker_status.hpp"
 
 namespace locklab {
@@ -56,7 +57,7 @@ struct WorkerView {
   const TaskView& front() const { return tasks[indexOf(status.frontTask())]; }
 
   bool ended() const { return status.ended(); }
-  /// When that task's sleep ends, if it sleeps.
+  /// When that task's sleep ends, or its wait for a signal, if it has a limit.
   std::optional<Instant> wakesAt(TaskId task) const;
 };
 
@@ -98,6 +99,7 @@ struct Scene {
   std::map<int, std::shared_ptr<const KeyState>> nodes;  ///< See EventKind::nodeSeen.
   JudgeState judgeState;
   LockUse lockUse;
+  Signals inTransit;
   FactCounts factCounts;
   Totals totals;
   std::array<std::int64_t, mostInvariants> breaches{};

@@ -157,6 +157,7 @@ struct Probe {
   bool admitted = false;
   WorkerId holder = WorkerId::nobody;  ///< Who wrote what kept it out, if that is known.
   WorkerId waiter = WorkerId::nobody;  ///< One of those who wait, if any do.
+  bool ofSemaphore = false;  ///< It was asked whether fresh workers could take every permit.
 };
 
 /// A process of a Sentinel or Cluster group.
@@ -223,8 +224,7 @@ struct Event {
   bool isCommand() const { return kind == EventKind::command || kind == EventKind::ranLate; }
   /// A command, the same thing done to a host's mutex, or the delivery of a signal.
   bool isAction() const {
-    return kind == EventKind::command || kind == EventKind::mutexLocked ||
-           kind == EventKind::mutexUnlocked ||
+    return isCommand() || kind == EventKind::mutexLocked || kind == EventKind::mutexUnlocked ||
            (kind == EventKind::received && exchange() != nullptr);
   }
 };

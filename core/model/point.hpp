@@ -40,7 +40,9 @@ class PointWatch {
   void see(const Event& event) {
     if (event.kind == EventKind::began) matched_ = 0;
     if (event.kind == EventKind::entered && point_.side == Point::Side::inside) passed_ = true;
-    if (!event.isAction() || !matches(event.phase, event.exchange())) return;
+    if (!event.isAction() || event.kind == EventKind::ranLate ||
+        !matches(event.phase, event.exchange()))
+      return;
     if (point_.side == Point::Side::after && isDue()) passed_ = true;
     ++matched_;
   }

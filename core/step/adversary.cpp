@@ -36,6 +36,8 @@ std::optional<Move> Adversary::next(const Run& run) {
     if (scene[worker].activity() == Activity::absent && indexOf(worker) < mostWorkers_)
       absent.push_back(worker);
   }
+  if (const auto& late = scene.inTransit.heldUp; !late.empty() && dice_.chance(resumeChance_))
+    return Move{MoveKind::deliver, late[dice_.below(late.size())].worker};
   if (const auto fault = faultOfServers(run)) return fault;
   if (const auto fault = faultInSleep(scene)) return fault;
   if (ready.empty() && pausesLeft_ > 0 && dice_.chance(pauseChance_)) return pause(run);
@@ -50,7 +52,8 @@ std::optional<Move> Adversary::next(const Run& run) {
 
 std::optional<Move> Adversary::faultInSleep(const Scene& scene) {
   const WorkerId any = workerAt(dice_.below(scene.workers.size()));
-  if (scene[any].activity() != Activity::sleeping || scene[any].status.stalled || !dice_.chance(10))
+  const WorkerStatus& status = scene[any].status;
+  if (!status.tasks[indexOf(status.frontTask())].waits() || status.stalled || !dice_.chance(10))
     return std::nullopt;
   return faultFor(any, scene);
 }
@@ -91,6 +94,9 @@ std::optional<Move> Adversary::faultFor(WorkerId worker, const Scene& scene) {
   const Move lostReply{MoveKind::loseReply, worker};
   if (left_.lostReplies > 0 && isAllowed(lostReply, scene) && spend(left_.lostReplies))
     return lostReply;
+  const Move heldUp{MoveKind::holdUp, worker};
+  if (left_.lateRequests > 0 && isAllowed(heldUp, scene) && spend(left_.lateRequests))
+    return heldUp;
   return std::nullopt;
 }
 

@@ -48,12 +48,17 @@ std::string objectionForWorker(const Move& move, const Scene& scene) {
     return fmt::format("is not among this run's {}", counted(std::ssize(scene.workers), "worker"));
   }
   if (move.isServerFault()) return {};
+  if (move.kind == MoveKind::deliver)
+    return scene.inTransit.oldestHeldUpOf(move.worker) != nullptr
+               ? ""
+               : "has no request that is held up";
   const WorkerStatus& status = scene[move.worker].status;
   Objection objection = objectionTo(move, status, scene.mutexIsHeldFor(move.worker));
-  if (objection == Objection::none && move.kind == MoveKind::loseReply) {
+  if (objection == Objection::none && move.sendsCommand() && move.isFault()) {
     const auto server = status.tasks[indexOf(move.task.value_or(status.frontTask()))].sendsTo;
     if (server && !scene.conditions.reaches(move.worker, *server))
-      objection = Objection::expectsNoReply;
+      objection =
+          move.kind == MoveKind::holdUp ? Objection::sendsNoRequest : Objection::expectsNoReply;
   }
   return textOf(objection, move, scene);
 }
@@ -67,6 +72,8 @@ std::string objectionForLab(const Move& move, const Scene& scene) {
         holdsUpEnd(scene[worker].status, scene.mutexIsHeldFor(worker)))
       return nameOf(worker) + " is stalled";
   }
+  if (move.kind == MoveKind::end && !scene.inTransit.heldUp.empty())
+    return "a request that is held up has yet to be delivered";
   const auto timer = scene.nextTimer();
   if (move.kind == MoveKind::end)
     return timer && !scene.onlyBackgroundRemains() ? "a timer has yet to run" : "";

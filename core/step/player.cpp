@@ -37,7 +37,7 @@ class Player {
         session_->play({MoveKind::arrive, move->worker}, beat);
         if (strikeAtPoints(beat) || !isAllowed(*move, session_->run().scene)) continue;
       }
-      session_->play(upToNextFault(*move), beat);
+      play(upToNextFault(beat < 0 ? withoutEarlyDelivery(*move) : *move), beat);
       strikeOnTime(beat);
       strikeAtPoints(beat);
     }
@@ -55,6 +55,27 @@ class Player {
     RunWatch watch;
     std::string objection;
   };
+
+  /// A request that is held up for some time has its delivery among the timed faults.
+  void play(const Move& move, int beat) {
+    const Scene& scene = session_->run().scene;
+    const std::size_t heldUp = scene.inTransit.heldUp.size();
+    session_->play(move, beat);
+    if (move.duration == Millis{} || scene.inTransit.heldUp.size() <= heldUp) return;
+    const Move delivery{MoveKind::deliver, move.worker};
+    timed_.emplace(wholeMillis(scene.now) + move.duration,
+                   Fault{.move = delivery, .text = textOf(delivery)});
+  }
+
+  Move withoutEarlyDelivery(const Move& move) const {
+    const Scene& scene = session_->run().scene;
+    if (move.kind != MoveKind::deliver) return move;
+    const auto due =
+        std::ranges::find(timed_, move, [](const auto& each) { return each.second.move; });
+    if (due == timed_.end()) return move;
+    return {.kind = MoveKind::advance,
+            .duration = scene.nextStop() ? Millis{} : due->first - wholeMillis(scene.now)};
+  }
 
   /// The clock stops for a fault that is due before the next timer.
   Move upToNextFault(Move move) const {
@@ -91,7 +112,7 @@ class Player {
       if (!each.watch.reached(session_->run())) return false;
       each.objection = objectionTo(each.fault.move, session_->run().scene);
       if (!each.objection.empty()) return false;
-      session_->play(each.fault.move, beat);
+      play(each.fault.move, beat);
       return true;
     });
   }

@@ -26,6 +26,13 @@ class RealServers : public Servers {
     return lab_->ask(WorkerId::nobody, exchange);
   }
   void disconnect(WorkerId worker, ServerId server) override { lab_->disconnect(server, worker); }
+  std::vector<Message> takeMessages(ServerId server) override { return lab_->takeMessages(server); }
+  void dropSubscriptions(WorkerId worker, ServerId server) override {
+    lab_->dropSubscriptions(server, worker);
+  }
+  bool queuesFor(WorkerId worker, ServerId server) const override {
+    return lab_->queuesFor(server, worker);
+  }
   ServerEdits applyFault(const Move& fault) override;
   ServerEdits passTime(Millis time) override;
   void repair() override;

@@ -6,7 +6,10 @@ Move idleMove(const Scene& scene) {
   for (const WorkerId worker : scene.workerIds()) {
     if (scene[worker].status.stalled && !scene[worker].resumesAt) return {MoveKind::resume, worker};
   }
-  return {scene.nextStop() && !scene.onlyBackgroundRemains() ? MoveKind::advance : MoveKind::end};
+  if (scene.nextStop() && !scene.onlyBackgroundRemains()) return {MoveKind::advance};
+  if (!scene.inTransit.heldUp.empty())
+    return {MoveKind::deliver, scene.inTransit.heldUp.front().worker};
+  return {MoveKind::end};
 }
 
 std::optional<Move> TakingTurns::next(const Run& run) {

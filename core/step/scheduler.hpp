@@ -17,7 +17,8 @@ class Scheduler {
   virtual std::optional<Move> next(const Run& run) = 0;
 };
 
-/// What is left when no worker can step: resume one, or else advance the clock, or else end.
+/// What is left when no worker can step: resume one, or else advance the clock, or else deliver a
+/// request that is held up, or else end.
 Move idleMove(const Scene& scene);
 
 /// Everyone arrives at once and the workers take turns, to the end of the run.

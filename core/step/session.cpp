@@ -73,9 +73,21 @@ void Session::play(const Move& move, int beat) {
     engine_.applyToWorker(move);
   }
   engine_.probeAtRest(run_.scene.lockUse);
+  if (!run_.scene.over) passOnSignals();
   run_.moves.push_back({move, run_.events.size(), beat});
   // A long run seldom comes back to a state.
   if (oracle_.bytes() > 4 * mebibyte) oracle_.forget();
+}
+
+void Session::passOnSignals() {
+  const Scene& scene = run_.scene;
+  std::set<WorkerId> addressees;
+  for (const Signals::Item& signal : scene.inTransit.inbound) addressees.insert(signal.worker);
+  for (const WorkerId worker : addressees) engine_.unblock(worker);
+  if (scene.inTransit.released.empty()) return;
+  IdleWaiters waiters;
+  for (const WorkerId worker : scene.workerIds()) waiters.add(worker, status(worker));
+  engine_.probeWhileWaiting(waiters);
 }
 
 void Session::advance(Millis duration) {

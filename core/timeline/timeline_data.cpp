@@ -79,7 +79,11 @@ void TimelineData::addToLane(const Event& event, double at) {
   const Exchange* sent = event.kind == EventKind::command ? event.exchange() : nullptr;
   const bool unheard = sent != nullptr && (sent->replyLost || sent->reply.failed() ||
                                            (sent->oneOfSeveral && !sent->reply.ok()));
-  if (event.isAction()) addDot(unheard ? Sign::failed : Sign::done);
+  // Such a lock does not sleep after a failed attempt, which would mark that.
+  const bool inVain = sent != nullptr && run->settings.lock->traits.waitsForSignal &&
+                      event.phase == Phase::acquire && sent->reply.isNil() &&
+                      sent->command.is("SET");
+  if (event.isAction()) addDot(unheard || inVain ? Sign::failed : Sign::done);
   if (sent != nullptr && event.phase == Phase::acquire && run->settings.lock->traits.fences)
     lane.fence = sent->reply.number();
   switch (event.kind) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/language.hpp"
 #include "judge/evidence.hpp"
 
 namespace locklab {
@@ -15,6 +16,12 @@ inline std::optional<Breach> judgeProbeAtRest(const Past& /*past*/, const Event&
 
 inline Explanation explainLeftover(const EventLog& log, const Violation& violation) {
   Evidence evidence(log, violation);
+  if (log[violation.event].as<Probe>().ofSemaphore) {
+    return evidence.conclude(translated("Leftover permit: a permit is taken, and nobody holds it."),
+                             translated("Nobody was using the semaphore {}, yet fresh workers "
+                                        "could not take all of its permits.",
+                                        evidence.at(violation.event)));
+  }
   WorkerId holder = violation.breach.other;
   const std::string revival = holder == WorkerId::nobody ? evidence.howLockCameBack() : "";
   // A release that writes to the key, as a count does, ends the hold and may still leave the key.
@@ -30,6 +37,14 @@ inline Explanation explainLeftover(const EventLog& log, const Violation& violati
                                              : fmt::format("{}: {}.", revival, refusal));
   }
   const std::size_t written = evidence.lockWrittenBy(holder);
+  if (log[evidence.commandBehind(written)].kind == EventKind::ranLate) {
+    return evidence.conclude(
+        translated("Leftover lock: a late request of {}'s has taken the lock.", nameOf(holder)),
+        translated("{0}'s request was held up, and wrote the lock only {1}, when {0} had stopped "
+                   "waiting for its reply. Nobody was using the lock {2}, yet a fresh worker could "
+                   "not acquire it.",
+                   nameOf(holder), evidence.at(written), evidence.at(violation.event)));
+  }
   const auto ofHolder = [&](EventKind kind) { return evidence.latest(holder, kind, written); };
   const bool won = ofHolder(EventKind::entered).has_value() || !ofHolder(EventKind::gaveUp);
   const auto release = evidence.latest(

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/language.hpp"
 #include "judge/evidence.hpp"
 
 namespace locklab {
@@ -15,6 +16,13 @@ inline std::optional<Breach> judgeProbe(const Past& /*past*/, const Event& event
 
 inline Explanation explainProbe(const EventLog& log, const Violation& violation) {
   Evidence evidence(log, violation);
+  if (log[violation.event].as<Probe>().ofSemaphore) {
+    return evidence.conclude(
+        translated("Stuck: a permit stays taken for ever."),
+        translated(
+            "After every timer had run, fresh workers still could not take all of the permits {}.",
+            evidence.at(violation.event)));
+  }
   const WorkerId holder = violation.breach.other;
   const bool keptAlive = log[violation.event].as<Probe>().when == Probe::When::whileTrying;
   const std::string refusal =

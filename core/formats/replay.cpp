@@ -87,9 +87,12 @@ std::string whyNotReplayable(const Settings& settings, Mode mode, const EventLog
   const auto isOfServers = [](const Event& event) {
     const Exchange* sent = event.exchange();
     return event.kind == EventKind::fault ||
-           (sent != nullptr &&
-            (sent->replyLost || (sent->command.is("WAIT") && sent->reply == "0")));
+           (sent != nullptr && (sent->replyLost || event.kind == EventKind::ranLate ||
+                                sent->reply.kind == Reply::Kind::silence ||
+                                (sent->command.is("WAIT") && sent->reply == "0")));
   };
+  if (locks && settings.lock->traits.waitsForSignal)
+    return "it is a Live run of a lock that waits for signals";
   if (layoutOf(settings).isManaged() || std::ranges::any_of(events, isOfServers))
     return "it is a Live run with Sentinel, a Cluster or a fault of the servers";
   return caveats.whyNotReplayable;

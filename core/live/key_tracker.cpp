@@ -28,6 +28,7 @@ KeyTracker::KeyTracker(const Settings& settings, const ServerProgram& program,
     probe_ = std::make_unique<PresenceProbe>();
   }
   watch_ = std::make_unique<LockWatch>(settings, *probe_, keyPrefix_);
+  if (judgedIn(settings)[indexOf(InvariantId::noMissedWakeUp)]) wakeUps_.emplace(settings.workers);
 }
 
 void KeyTracker::appendCommand(const Event& command, Instant until, const Observation& observation,
@@ -53,7 +54,22 @@ void KeyTracker::appendCommand(const Event& command, Instant until, const Observ
            events);
   }
   events.push_back(command);
+  followWakeUps(events);
   if (!effects.written.empty()) appendEffects(command, when, effects, events);
+  if (command.kind == EventKind::ranLate && doubt_.empty()) {
+    known_.lookAt(when);
+    add(watch_->probeAtRest(use_, {}, known_, judgeState_), command.at, events);
+  }
+}
+
+/// For the last of the events.
+void KeyTracker::followWakeUps(std::vector<Event>& events) {
+  if (!wakeUps_ || !doubt_.empty()) return;
+  const auto isFree = [&](const std::string& lock) { return watch_->isFree(lock, known_); };
+  if (auto missed = wakeUps_->see(events.back(), isFree)) {
+    missed->at = events.back().at;
+    events.push_back(*std::move(missed));
+  }
 }
 
 void KeyTracker::noteWhatRepliesDependOn(const Event& command, const Observation& observation) {
@@ -132,6 +148,7 @@ void KeyTracker::append(Event event, std::vector<Event>& events) {
     found = watch_->probeAfterEnd(event.worker, known_, judgeState_);
   }
   events.push_back(std::move(event));
+  followWakeUps(events);
   if (fieldsExpire_ && !found.empty()) doubt_ = "a field that seems left behind may have expired";
   if (doubt_.empty()) add(std::move(found), at, events);
 }
@@ -141,6 +158,7 @@ void KeyTracker::add(std::vector<Event> found, Instant at, std::vector<Event>& e
     event.at = at;
     judgeState_.apply(event);
     events.push_back(std::move(event));
+    followWakeUps(events);
   }
 }
 

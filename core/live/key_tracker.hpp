@@ -3,6 +3,7 @@
 #include "engine/lock_watch.hpp"
 #include "judge/run.hpp"
 #include "live/effects.hpp"
+#include "live/wake_up_watch.hpp"
 
 namespace locklab {
 
@@ -22,6 +23,11 @@ class KeyTracker {
   void append(Event event, std::vector<Event>& events);
   /// At the end of the run: see LockWatch.
   std::vector<Event> probeAfterTimers(bool renewed);
+  /// Likewise, for those who were left waiting for a signal.
+  std::optional<Event> probeAtStandstill() const {
+    return wakeUps_ && doubt_.empty() ? wakeUps_->atStandstill() : std::nullopt;
+  }
+  bool doubtsWakeUps() const { return wakeUps_ && wakeUps_->isInDoubt(); }
 
   /// Whether the worker's present attempt has written over anything.
   bool hasRewritten(WorkerId worker) const {
@@ -37,6 +43,7 @@ class KeyTracker {
   ServerEdits editsOf(const Effects& effects, ServerId server) const;
   void appendEffects(const Event& command, TimeSpan when, const Effects& effects,
                      std::vector<Event>& events);
+  void followWakeUps(std::vector<Event>& events);
   void add(std::vector<Event> found, Instant at, std::vector<Event>& events);
 
   const Settings* settings_;
@@ -46,6 +53,7 @@ class KeyTracker {
   std::unique_ptr<Oracle> oracle_;
   std::unique_ptr<LockProbe> probe_;
   std::unique_ptr<LockWatch> watch_;
+  std::optional<WakeUpWatch> wakeUps_;
   JudgeState judgeState_;
   LockUse use_;
   std::vector<WorkerStatus> workers_;

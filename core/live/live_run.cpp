@@ -208,6 +208,9 @@ class LiveRun {
     if (!stopped && settings_.workload->version.usesLock) {
       const std::vector<Event> probed = probeAfterTimers(hand);
       last.insert(last.begin(), probed.begin(), probed.end());
+      if (const auto missed =
+              merger_.keys() != nullptr ? merger_.keys()->probeAtStandstill() : std::nullopt)
+        last.insert(last.begin(), *missed);
     }
     for (Event& event : last) event.at = now();
     deliver(std::move(last));
@@ -232,7 +235,9 @@ class LiveRun {
     });
     KeyTracker* tracker = merger_.keys();
     // The wall clock cannot be wound past a deadline that is kept in a value, but the lab's can.
-    const bool mayYetComeFree = !admitted && !settings_.lock->isBuiltIn();
+    // Nor does one fresh worker show that a semaphore has all of its permits.
+    const bool mayYetComeFree =
+        (!admitted || settings_.permits > 1) && !settings_.lock->isBuiltIn();
     if (mayYetComeFree && tracker != nullptr && tracker->doubt().empty() && !revived_)
       return tracker->probeAfterTimers(false);
     // A watchdog has ended with its thread, so its lease may have run out since.

@@ -3,6 +3,7 @@
 #include <shared_mutex>
 
 #include "code/workload.hpp"
+#include "redis/signal_commands.hpp"
 
 namespace locklab {
 
@@ -44,10 +45,17 @@ void LiveWorker::run(Origin origin, const std::stop_token& stop) {
   stop_ = stop;
   try {
     live();
+    // Its connections close when it ends, but a request that is on its way still arrives.
+    router_.listener() = Listener(shared_->servers, worker_.id());
+    for (const ServerId server : shared_->servers.conditions().layout.servers()) {
+      if (router_.queuesOn(server)) router_.hangUp({server, Command("EXEC")});
+    }
+    while (!heldUp_.empty() && pauseUntil(heldUp_.begin()->first)) deliverWhatIsDue();
   } catch (const std::exception& error) {
     failure_ = causeOf(error);
   }
-  if (!lingered_) --shared_->atWork;
+  if (!leftWaiting_) shared_->standstill.leave(worker_.id());
+  if (!lingered_ && !leftWaiting_) --shared_->atWork;
   if (holdsMutex_) hostMutex_->leave(HostMutex::State::abandoned);
   journal_->publish(entries_, Instant::max());
 }
@@ -79,6 +87,8 @@ void LiveWorker::live() {
 
 /// Wakes those that are due. A background task goes first, as in a step.
 std::optional<TaskId> LiveWorker::readyTask() {
+  deliverWhatIsDue();
+  while (receiveAny()) afterCommand_ = false;
   for (auto due = wakesAt_.begin(); due != wakesAt_.end();) {
     if (due->second > now()) {
       ++due;
@@ -86,12 +96,18 @@ std::optional<TaskId> LiveWorker::readyTask() {
     }
     const TaskId task = due->first;
     wakesAt_.erase(due);
-    resumeTask(worker_, task, {}, *this);
+    if (isBlocked(task)) {
+      collectSignals(true);
+      endWait(task);
+    } else {
+      resumeTask(worker_, task, {}, *this);
+    }
     due = wakesAt_.begin();
   }
   for (std::size_t index = worker_.taskCount(); index-- > 0;) {
     const Request* request = worker_.request(taskAt(index));
-    if (request != nullptr && request->isAction()) return taskAt(index);
+    if (request != nullptr && request->isAction() && !isBlocked(taskAt(index)))
+      return taskAt(index);
   }
   return std::nullopt;
 }
@@ -122,6 +138,10 @@ bool LiveWorker::applyFault(const Fault& fault) {
     return true;
   }
   if (move.kind == MoveKind::loseReply) return losesNextReply_ = true;
+  if (move.kind == MoveKind::holdUp) {
+    holdsUpNextFor_ = move.duration;
+    return true;
+  }
   if (move.kind == MoveKind::crash) {
     record(worker_.eventIn(TaskId::main, EventKind::crashed));
     return false;
@@ -152,7 +172,8 @@ bool LiveWorker::await() {
   constexpr Millis lookEvery{20};
   Instant until = Instant::max();
   for (const auto& [task, time] : wakesAt_) until = std::min(until, time);
-  if (worker_.request(TaskId::main)->kind != Request::Kind::join) return pauseUntil(until);
+  if (!heldUp_.empty()) until = std::min(until, heldUp_.begin()->first);
+  if (worker_.request(TaskId::main)->kind != Request::Kind::join) return awaitSignal(until);
   if (!std::exchange(lingered_, true)) --shared_->atWork;
   if (shared_->atWork > 0) return pauseUntil(std::min<Instant>(until, now() + lookEvery));
   // One last renewal shows whether it still has the lock, now that nobody else can take it.
@@ -164,6 +185,7 @@ Delivery LiveWorker::send(const Exchange& exchange) {
   const LiveServers& servers = shared_->servers;
   std::shared_lock inside(servers.gate(), std::defer_lock);
   const bool toLock = holdsLocks(exchange.server);
+  if (toLock && holdsUpNextFor_) return holdUp(exchange, *holdsUpNextFor_);
   if (toLock) inside.lock();
   Router::Hop hop;
   for (int hops = 1;; ++hops) {
@@ -173,9 +195,9 @@ Delivery LiveWorker::send(const Exchange& exchange) {
     if (!hop.redirected || hops == Router::mostHops) break;
     record(commandEvent(worker_, moving_, {hop.reply}));
   }
-  const bool lost = toLock && !hop.redirected && hop.channel != Channel::none &&
+  const bool lost = toLock && !hop.redirected && hop.reply.kind != Reply::Kind::silence &&
                     std::exchange(losesNextReply_, false);
-  if (lost) router_.disconnect(hop.channel);
+  if (lost) router_.hangUp(exchange);
   if (moving_ != TaskId::main && renewsOnceMore_ && hop.reply.ok())
     keptLock_ = keysOf(exchange.command).at(0).substr(servers.keyPrefix().size());
   return {std::move(hop.reply), lost,
@@ -206,9 +228,18 @@ void LiveWorker::record(Event event) {
   const Instant at = now();
   if (kind == EventKind::slept || kind == EventKind::taskSlept)
     wakesAt_[event.task] = at + event.as<Millis>();
-  if (kind == EventKind::taskEnded) wakesAt_.erase(event.task);
+  if (kind == EventKind::blocked && event.find<Millis>() != nullptr) {
+    // A pop's own timeout is the server's to keep.
+    const Request* request = worker_.request(event.task);
+    if (request != nullptr &&
+        (request->kind == Request::Kind::receive || request->clientGivesUpFirst()))
+      wakesAt_[event.task] = at + event.as<Millis>();
+  }
+  if (kind == EventKind::taskEnded || kind == EventKind::received) wakesAt_.erase(event.task);
+  if (kind == EventKind::taskEnded && router_.listener().isPopping(event.task))
+    router_.listener().take(event.task);
   if (kind == EventKind::began) lockInUse_ = event.as<LockName>().text;
-  event.at = kind == EventKind::command ? sentAt_ : at;
+  event.at = event.isCommand() ? sentAt_ : at;
   // The key is the worker's from the server's instant, a little before it knows that it is inside.
   if (afterCommand_ && kind == EventKind::entered) {
     entries_.push_back({event, at, true});

@@ -11,6 +11,7 @@
 #include "live/live_servers.hpp"
 #include "live/merger.hpp"
 #include "live/router.hpp"
+#include "live/standstill.hpp"
 #include "model/random_faults.hpp"
 
 namespace locklab {
@@ -21,6 +22,7 @@ struct LiveShared {
   Merger& merger;
   FaultQueue& faultQueue;
   std::atomic<int> atWork = 0;  ///< Workers whose main task goes on.
+  Standstill standstill{atWork};
 };
 
 /// Drives one worker on a thread of its own, against the wall clock.
@@ -62,6 +64,17 @@ class LiveWorker : private Environment {
   bool lockMutex();
   bool pauseUntil(Instant until);
 
+  // live_signals.cpp
+  bool isBlocked(TaskId task);
+  bool receiveAny();
+  void collectSignals(bool all);
+  void endWait(TaskId task);
+  bool awaitSignal(Instant until);
+  Delivery holdUp(const Exchange& exchange, Millis time);
+  void deliverWhatIsDue();
+  Delivery pop(const Exchange& exchange) override;
+  Delivery subscribe(const Exchange& exchange) override { return send(exchange); }
+
   Delivery send(const Exchange& exchange) override;
   void record(Event event) override;
   Millis unixTime() override { return origin_.wall + wholeMillis(now()); }
@@ -81,7 +94,10 @@ class LiveWorker : private Environment {
 
   Origin origin_;
   std::stop_token stop_;
-  std::map<TaskId, Instant> wakesAt_;  ///< Of each task that sleeps.
+  std::map<TaskId, Instant> wakesAt_;     ///< Of each task that sleeps, or waits by its own timer.
+  std::multimap<Instant, Event> heldUp_;  ///< Commands, by when they are to reach their servers.
+  std::optional<Millis> holdsUpNextFor_;
+  bool leftWaiting_ = false;
   Instant timerEnd_{};
   std::string lockInUse_;
   Instant sentAt_{};

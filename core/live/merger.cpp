@@ -32,7 +32,8 @@ bool ranAtOnce(const Reply& reply) {
 Merger::Merger(const Settings& settings, const LiveServers& servers, const ServerProgram& program)
     : servers_(&servers),
       lanes_(settings.workers),
-      wantsNotices_(settings.lock->traits.opaque && settings.workload->version.usesLock) {
+      wantsNotices_(settings.lock->traits.opaque && settings.workload->version.usesLock),
+      waitsForSignal_(judgedIn(settings)[indexOf(InvariantId::noMissedWakeUp)]) {
   if (wantsNotices_ && servers.areBorrowed()) {
     giveUpOrder(
         "this lock's replies do not tell, and the lab configures no server that is not its own");
@@ -48,7 +49,8 @@ Merger::Merger(const Settings& settings, const LiveServers& servers, const Serve
 void Merger::introduce(WorkerId worker, Channel channel, Connection& connection) {
   using Manner = Monitor::Manner;
   const bool notices = wantsNotices_ && channel != static_cast<Channel>(ServerId::store);
-  const Manner own = notices ? Manner::ownWithNotices : Manner::own;
+  const Manner noticing = waitsForSignal_ ? Manner::ownWithBlockingPops : Manner::ownWithNotices;
+  const Manner own = notices ? noticing : Manner::own;
   const std::lock_guard lock(monitorsMutex_);
   auto& monitor = feeds_.at(indexOf(channel)).monitor;
   if (!monitor) {
@@ -90,6 +92,7 @@ void Merger::add(std::vector<Event> events, Instant now) {
 void Merger::doubtOwners(const std::string& why) {
   caveats_.doubted.set(indexOf(InvariantId::noMisDelete));
   doubtLeftovers();
+  if (waitsForSignal_) caveats_.doubted.set(indexOf(InvariantId::noMissedWakeUp));
   if (!why.empty())
     caveats_.notes.push_back("Who deleted whose lock cannot be established: " + why + ".");
 }
@@ -102,6 +105,7 @@ void Merger::giveUpOrder(const std::string& why) {
 
 Caveats Merger::caveats() {
   if (keys_ && !keys_->doubt().empty()) doubtOwners(keys_->doubt());
+  if (keys_ && keys_->doubtsWakeUps()) caveats_.doubted.set(indexOf(InvariantId::noMissedWakeUp));
   if (keys_) caveats_.whyNotReplayable = keys_->whyNotReplayable();
   return caveats_;
 }
@@ -154,7 +158,7 @@ bool Merger::isBehind() const {
 }
 
 bool Merger::awaitsObservation(const Entry& entry) const {
-  return ordered_ && entry.event.kind == EventKind::command &&
+  return ordered_ && entry.event.isCommand() && entry.channel != Channel::none &&
          ranAtOnce(entry.event.exchange()->reply);
 }
 

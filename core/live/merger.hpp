@@ -65,6 +65,7 @@ class Merger {
   const LiveServers* servers_;
   std::deque<Lane> lanes_;
   bool wantsNotices_;
+  bool waitsForSignal_;
   std::mutex monitorsMutex_;
   std::array<Feed, channelCount> feeds_;
   std::vector<Placed> placed_;

@@ -13,7 +13,8 @@ Monitor::Monitor(const Endpoint& endpoint, std::string_view keyPrefix, Manner ma
       ticker_(endpoint),
       markerVerb_(manner == Manner::guest ? "EXISTS" : "ECHO"),
       marker_(std::string(keyPrefix) + randomHex(8) + ":"),
-      withNotices_(manner == Manner::ownWithNotices) {
+      withNotices_(manner == Manner::ownWithNotices || manner == Manner::ownWithBlockingPops),
+      withBlockingPops_(manner == Manner::ownWithBlockingPops) {
   ticker_.require(Command(markerVerb_, marker_));
   if (withNotices_) ticker_.require(Command("CONFIG", "SET", "notify-keyspace-events", "KAn"));
   if (const Reply reply = feed_.ask(Command("MONITOR")); reply.isError()) {
@@ -58,6 +59,10 @@ void Monitor::drain(std::deque<Observation>& observations) {
 void Monitor::read(std::string_view text, std::deque<Observation>& observations) {
   const auto line = parseMonitorLine(text);
   if (!line || line->verb == "ASKING") return;
+  const std::string verb = lowered(line->verb);
+  const bool popsByItself = (line->client == "lua" || clients_.contains(line->client)) &&
+                            (verb.find("pop") != std::string::npos || verb.ends_with("lmove"));
+  if (withBlockingPops_ && !popsByItself) adoptBlockingPops();
   if (line->client == "lua") {
     if (open_) open_->commands.emplace_back(line->command);
   } else {
@@ -66,12 +71,28 @@ void Monitor::read(std::string_view text, std::deque<Observation>& observations)
     if (line->verb == markerVerb_ && text.find(marker_) != std::string_view::npos) {
       readMarker(line->client, text.substr(text.find(marker_) + marker_.size()));
     } else if (const auto known = clients_.find(line->client); known != clients_.end()) {
-      open_ = Observation{known->second, std::string(line->verb)};
+      open_ = Observation{known->second, std::string(line->verb),
+                          std::exchange(strayPops_.commands, {}),
+                          std::exchange(strayPops_.notices, {})};
       if (withNotices_ && !isAmong(line->verb, {"EVAL", "EVALSHA"}))
         open_->commands.emplace_back(line->command);
     }
   }
   assignNotices();
+}
+
+/// A pop that was blocked has no line of its own when it is served. So it counts as a plain pop at
+/// the end of the command before it, which as a rule is the one that pushed.
+void Monitor::adoptBlockingPops() {
+  Observation& host = open_ ? *open_ : strayPops_;
+  std::string popped;
+  for (KeyNotice& notice : std::exchange(notices_, {})) {
+    const bool pops = isAmong(notice.what, {"lpop", "rpop", "zpopmin", "zpopmax"});
+    const bool empties = notice.what == "del" && notice.key == popped;
+    popped = pops ? notice.key : "";
+    if (pops) host.commands.push_back(Command(notice.what, notice.key).text());
+    (pops || empties ? host.notices : notices_).push_back(std::move(notice));
+  }
 }
 
 /// A marker names the worker whose connection sent it, or else it is a tick.

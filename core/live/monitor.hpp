@@ -32,7 +32,12 @@ class Monitor {
  public:
   /// Someone else's server is only asked whether keys of the run exist. Notices are for the lab's
   /// own.
-  enum class Manner : std::uint8_t { guest, own, ownWithNotices };
+  enum class Manner : std::uint8_t {
+    guest,
+    own,
+    ownWithNotices,
+    ownWithBlockingPops,  ///< With notices, which also tell what blocking pops have taken.
+  };
 
   Monitor(const Endpoint& endpoint, std::string_view keyPrefix, Manner manner);
 
@@ -50,6 +55,7 @@ class Monitor {
   void read(std::string_view text, std::deque<Observation>& observations);
   void readMarker(std::string_view client, std::string_view name);
   void assignNotices();
+  void adoptBlockingPops();
 
   Connection feed_;
   Connection ticker_;
@@ -57,10 +63,12 @@ class Monitor {
   std::string marker_;
   std::int64_t ticksUnseen_ = 0;
   bool withNotices_;
+  bool withBlockingPops_;
   std::string refusal_;
   std::map<std::string, WorkerId, std::less<>> clients_;
   std::optional<Observation> open_;  ///< More of its script may yet come.
   std::vector<KeyNotice> notices_;
+  Observation strayPops_;  ///< They go with the next observation.
 };
 
 }  // namespace locklab

@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "redis/command_traits.hpp"
+#include "redis/signal_commands.hpp"
 
 namespace locklab {
 
@@ -23,7 +24,10 @@ bool steersTransaction(const Command& command) {
 }  // namespace
 
 Router::Router(const LiveServers& servers, WorkerId worker, Greeter greeter)
-    : servers_(&servers), worker_(worker), greeter_(std::move(greeter)) {
+    : servers_(&servers),
+      worker_(worker),
+      greeter_(std::move(greeter)),
+      listener_(servers, worker) {
   for (const ServerId server : servers.conditions().layout.servers()) {
     if (server == ServerId::lock && servers.group() != nullptr) {
       connectionTo(LiveServers::channelOfNode(nodeFor({})));
@@ -55,10 +59,54 @@ void Router::disconnect(Channel channel) {
   if (transaction_ && transaction_->channel == channel) transaction_.reset();
 }
 
-Router::Hop Router::send(const Exchange& exchange, std::string_view likelyKey) {
+void Router::hangUp(const Exchange& exchange) {
+  if (changesSubscription(exchange.command)) {
+    listener_.dropSubscriptions(exchange.server);
+    return;
+  }
+  queuing_.erase(exchange.server);
+  const bool ofGroup = exchange.server == ServerId::lock && servers_->group() != nullptr;
+  if (!ofGroup || lastAnswered_ != Channel::none)
+    disconnect(ofGroup ? lastAnswered_ : servers_->channelOf(exchange.server));
+}
+
+Channel Router::channelToWaitOn(ServerId server, const std::string& key) {
+  if (server != ServerId::lock || servers_->group() == nullptr) return servers_->channelOf(server);
+  try {
+    if (isCluster()) locate(key);
+    return LiveServers::channelOfNode(nodeFor(isCluster() ? key : lastKey_));
+  } catch (const LabError&) {
+    homes_.clear();
+    return Channel::none;
+  }
+}
+
+bool Router::startPop(TaskId task, const Exchange& exchange) {
+  if (!servers_->conditions().reaches(worker_, exchange.server)) return false;
   servers_->noteKeysOf(exchange);
+  const auto keys = keysOf(exchange.command);
+  const Channel channel =
+      channelToWaitOn(exchange.server, std::string(keys.empty() ? "" : keys.front()));
+  if (channel != Channel::none) listener_.startPop(task, exchange, channel);
+  return channel != Channel::none;
+}
+
+Router::Hop Router::send(const Exchange& exchange, std::string_view likelyKey) {
+  const Command& command = exchange.command;
+  const bool listens = changesSubscription(command);
+  if (!listens) servers_->noteKeysOf(exchange);
+  if (command.is("EXEC") || command.is("DISCARD")) queuing_.erase(exchange.server);
   if (holdsLocks(exchange.server) && !servers_->conditions().reaches(worker_, exchange.server))
     return {Reply::silence()};
+  if (listens) {
+    // On the lock's own node a message is there as soon as the release has been answered.
+    const Channel channel = channelToWaitOn(
+        exchange.server,
+        std::string(command.is("SSUBSCRIBE") || command.is("SUNSUBSCRIBE") ? command.words().back()
+                                                                           : likelyKey));
+    return {channel == Channel::none ? Reply::silence() : listener_.subscribe(exchange, channel)};
+  }
+  if (command.is("MULTI")) queuing_.insert(exchange.server);
   if (exchange.server == ServerId::lock && servers_->group() != nullptr) {
     if (isCluster() && lastKey_.empty()) lastKey_ = likelyKey;
     return sendToGroup(exchange.command);

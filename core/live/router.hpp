@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "live/listener.hpp"
 #include "live/live_servers.hpp"
 
 namespace locklab {
@@ -15,8 +16,9 @@ class Router {
 
   struct Hop {
     Reply reply;
-    Channel channel = Channel::none;  ///< Where it was answered.
-    bool redirected = false;          ///< Send it again, and it goes where the reply says.
+    Channel channel =
+        Channel::none;        ///< Where it was answered, if on a connection that was greeted.
+    bool redirected = false;  ///< Send it again, and it goes where the reply says.
   };
   static constexpr int mostHops = 5;
 
@@ -31,6 +33,13 @@ class Router {
   Reply ask(const Exchange& exchange);
   /// As a client does after a timeout.
   void disconnect(Channel channel);
+  /// Sends a blocking pop, whose answer comes through the listener. False if the server is out of
+  /// reach. From inside the gate.
+  bool startPop(TaskId task, const Exchange& exchange);
+  /// The same as `disconnect`, for the connection that this would go over.
+  void hangUp(const Exchange& exchange);
+  bool queuesOn(ServerId server) const { return queuing_.contains(server); }
+  Listener& listener() { return listener_; }
 
  private:
   struct Line {
@@ -46,6 +55,8 @@ class Router {
   };
 
   Connection& connectionTo(Channel channel);
+  /// None where a group cannot say.
+  Channel channelToWaitOn(ServerId server, const std::string& key);
   Hop sendToGroup(const Command& command);
   Channel channelFor(const Command& command);
   void followTransaction(const Command& command, bool asked, Hop& hop);
@@ -57,6 +68,8 @@ class Router {
   const LiveServers* servers_;
   WorkerId worker_;
   Greeter greeter_;
+  Listener listener_;
+  std::set<ServerId> queuing_;  ///< Between a MULTI and the end of that.
   std::array<std::unique_ptr<Line>, channelCount> lines_;
   std::unique_ptr<Connection> sentinel_;
   std::map<std::string, std::size_t> homes_;  ///< By key; with Sentinel there is one for all.

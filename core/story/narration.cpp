@@ -4,6 +4,7 @@
 
 #include "base/sentences.hpp"
 #include "code/workload.hpp"
+#include "redis/signal_commands.hpp"
 #include "story/wording.hpp"
 
 namespace locklab {
@@ -37,6 +38,10 @@ std::string commandOf(const std::string& who, const Exchange& exchange) {
 
 std::string answered(const std::string& who, const Exchange& exchange) {
   const std::string command = commandOf(who, exchange);
+  if (exchange.pending == Exchange::Pending::blocked)
+    return translated("{} finds nothing, and blocks", command);
+  if (exchange.pending == Exchange::Pending::heldUp)
+    return translated("{} is held up on its way, and gets no reply in time", command);
   if (exchange.replyLost) return translated("{} is run, but its reply is lost", command);
   if (exchange.reply.kind == Reply::Kind::silence) return translated("{} gets no reply", command);
   const std::string reply = printable(exchange.reply.asText());
@@ -109,6 +114,9 @@ std::string narrateAcquire(const std::string& who, const MoveEvents& events, con
   if (events.has(EventKind::gaveUp)) return translated("{}: it gives up.", answer);
   if (const Event* slept = events.find(EventKind::slept))
     return translated("{}: it will try again in {} ms.", answer, slept->as<Millis>().count());
+  if (const Event* blocked = events.find(EventKind::blocked);
+      blocked != nullptr && sent.pending != Exchange::Pending::blocked)
+    return translated("{}: it waits for a message.", answer);
   return asSentence(answer);
 }
 
@@ -148,10 +156,12 @@ std::string narrateRelease(const std::string& who, const MoveEvents& events, con
                  ? translated("{} deletes its key on {}.", who, serverText(sent.server))
                  : translated("{} deletes its own lock.", who);
   }
-  const bool last = std::ranges::any_of(events, [](const Event& event) {
-    return event.kind == EventKind::finished || event.phase != Phase::release;
+  const bool last = std::ranges::any_of(events, [&](const Event& event) {
+    return nameOf(event.worker) == who &&
+           (event.kind == EventKind::finished || event.phase != Phase::release);
   });
-  const bool nothing = last && !sent.replyLost && !sent.oneOfSeveral &&
+  const bool nothing = last && !sent.replyLost && sent.pending == Exchange::Pending::no &&
+                       !sent.command.is("PUBLISH") && !sent.oneOfSeveral &&
                        !events.has(EventKind::keyRemoved) && !events.has(EventKind::keyChanged);
   return nothing ? translated("{}: it deletes nothing.", answered(who, sent))
                  : asSentence(answered(who, sent));
@@ -164,12 +174,52 @@ std::string narrateRenewal(const std::string& who, const Exchange& sent) {
   return translated("{}'s watchdog finds that the lock is no longer its own, and stops.", who);
 }
 
-std::string narrateStep(const std::string& who, const MoveEvents& events,
-                        const JudgeState& before) {
+/// The lab cannot know what a reply means to a program.
+std::string narrateBackground(const std::string& who, const Exchange& sent) {
+  return translated("{}'s background thread sends {}, and gets: {}.", who, printable(sent.name()),
+                    replyInBrief(sent));
+}
+
+std::string narrateReceipt(const std::string& who, const MoveEvents& events, const Exchange* got) {
+  if (got != nullptr && !subscribes(got->command)) return narrateAcquire(who, events, *got);
+  const std::string what = got != nullptr
+                               ? translated("{} is woken by a message on the channel {}.", who,
+                                            printable(got->command.words().back()))
+                               : translated("{}'s wait times out, with no message.", who);
+  return joinedSentences(
+      {what, events.has(EventKind::gaveUp) ? translated("{} gives up.", who) : ""});
+}
+
+std::string narrateDelivery(const std::string& who, const MoveEvents& events) {
+  const Exchange& late = *events.begin()->exchange();
+  return joinedSentences(
+      {translated("{}, which was held up, reaches Redis only now.", commandOf(who, late)),
+       narrateHoldLoss(events)});
+}
+
+/// "A signal is on its way to B and C.", or empty if the move sent none.
+std::string narrateSignals(const MoveEvents& events) {
+  Names addressees;
+  for (const Event& event : events) {
+    if (event.kind == EventKind::signalled && event.exchange()->reply.ok() &&
+        std::ranges::count(addressees, nameOf(event.worker)) == 0)
+      addressees.push_back(nameOf(event.worker));
+  }
+  if (addressees.size() > 4)
+    return translatedPlural("A signal is on its way to {} worker.",
+                            "A signal is on its way to {} workers.", std::ssize(addressees));
+  return addressees.empty() ? "" : translated("A signal is on its way to {}.", listed(addressees));
+}
+
+std::string narrateStep(const std::string& who, const MoveEvents& events, const JudgeState& before,
+                        const LockKind& lock) {
+  if (const Event* received = events.find(EventKind::received))
+    return narrateReceipt(who, events, received->exchange());
   if (const Event* command = events.find(EventKind::command)) {
     const Exchange& sent = *command->exchange();
     if (command->phase == Phase::acquire) return narrateAcquire(who, events, sent);
-    if (command->phase == Phase::renew) return narrateRenewal(who, sent);
+    if (command->phase == Phase::renew)
+      return lock.program ? narrateBackground(who, sent) : narrateRenewal(who, sent);
     if (command->phase == Phase::release) return narrateRelease(who, events, sent, before);
     const bool walkedIn = events.has(EventKind::arrived) && events.has(EventKind::entered);
     return joinedSentences({walkedIn ? translated("{} enters the critical section.", who) : "",
@@ -222,6 +272,7 @@ std::string narrateAdvance(const MoveEvents& events, const JudgeState& before) {
   Names happenings = expiriesIn(events, before);
   Names woken;
   for (const Event& event : events) {
+    if (event.kind == EventKind::logged || event.kind == EventKind::signalled) continue;
     if (event.task != TaskId::main) {
       happenings.push_back(translated("{}'s watchdog is due", nameOf(event.worker)));
     } else if (event.worker != WorkerId::nobody &&
@@ -254,8 +305,12 @@ std::string narrate(const Run& run, std::size_t move, const JudgeState& before) 
   switch (played.kind) {
     case MoveKind::step:
     case MoveKind::loseReply:
+    case MoveKind::holdUp:
     case MoveKind::arrive:
-      return narrateStep(who, events, before);
+      return joinedSentences(
+          {narrateStep(who, events, before, *run.settings.lock), narrateSignals(events)});
+    case MoveKind::deliver:
+      return joinedSentences({narrateDelivery(who, events), narrateSignals(events)});
     case MoveKind::advance:
       return narrateAdvance(events, before);
     case MoveKind::end:

@@ -7,6 +7,8 @@
 #include "base/sentences.hpp"
 #include "code/lock.hpp"
 #include "code/workload.hpp"
+#include "redis/signal_commands.hpp"
+#include "workloads/skew.hpp"
 
 namespace locklab {
 namespace {
@@ -46,14 +48,29 @@ std::string describeNode(const KeyState& node) {
 }
 
 std::string describeProbe(const Probe& probe) {
+  if (probe.ofSemaphore) return translated("fresh workers cannot take all of the permits");
   if (probe.when == Probe::When::atRest)
     return translated("nobody uses the lock, but a fresh worker cannot acquire");
   if (probe.when == Probe::When::whileTrying)
     return translated("a fresh worker that keeps trying never acquires");
+  if (probe.when == Probe::When::whileWaiting)
+    return translated("the lock is free, but no signal is on its way to a waiter");
   // The lab starts every stopped server before it asks, which the run itself does not show.
   return probe.admitted
              ? translated("with the servers up and every TTL over, a fresh worker can acquire")
              : translated("with the servers up and every TTL over, a fresh worker cannot acquire");
+}
+
+std::string describeWait(const Event& blocked) {
+  const auto* limit = blocked.find<Millis>();
+  return limit != nullptr ? translated("waits for a signal, at most {} ms", grouped(limit->count()))
+                          : translated("waits for a signal, with no timeout");
+}
+
+std::string describeReceipt(const Exchange* got) {
+  if (got == nullptr) return translated("its wait times out");
+  if (!subscribes(got->command)) return describeInBrief(*got);
+  return translated("gets a message on {}", shortened(printable(got->command.words().back()), 200));
 }
 
 std::string whyWaiting(WorkerId worker, const Scene& scene) {
@@ -70,6 +87,13 @@ std::string whyWaiting(WorkerId worker, const Scene& scene) {
     return view.phase() == Phase::work ? translated("works until {}", time)
                                        : translated("sleeps until {}", time);
   }
+  if (view.activity() == Activity::blocked) {
+    const auto until = view.wakesAt(TaskId::main);
+    return until ? translated("waits for a signal until {}", timeText(*until))
+                 : translated("waits for a signal, with no timeout");
+  }
+  if (view.status.tasks[indexOf(view.status.frontTask())].receives)
+    return translated("next: its wait ends");
   if (const WorkerId blocker = scene.blockerOf(worker); blocker != WorkerId::nobody) {
     return translated("{} holds its host's mutex", nameOf(blocker));
   }
@@ -168,6 +192,8 @@ std::string commandInBrief(const Exchange& exchange) {
 }
 
 std::string replyInBrief(const Exchange& exchange) {
+  if (exchange.pending == Exchange::Pending::blocked) return translated("blocks");
+  if (exchange.pending == Exchange::Pending::heldUp) return translated("no reply: it is held up");
   const std::string reply = shortened(replyText(exchange.reply), 300);
   return exchange.replyLost ? translated("{}, but the reply is lost", reply) : reply;
 }
@@ -178,7 +204,9 @@ std::string describeInBrief(const Exchange& exchange) {
 }
 
 std::string describeInFull(const Exchange& exchange) {
-  return fmt::format("{} → {}", exchange.command.text(), replyText(exchange.reply));
+  return fmt::format("{} → {}", exchange.command.text(),
+                     exchange.pending == Exchange::Pending::no ? replyText(exchange.reply)
+                                                               : replyInBrief(exchange));
 }
 
 std::string phraseOf(const Note& note) {
@@ -190,6 +218,12 @@ std::string describe(const Event& event) {
   switch (event.kind) {
     case EventKind::command:
       return describeInBrief(*event.exchange());
+    case EventKind::ranLate:
+      return translated("arrives late: {}", describeInBrief(*event.exchange()));
+    case EventKind::blocked:
+      return event.task == TaskId::main ? describeWait(event) : "";
+    case EventKind::received:
+      return describeReceipt(event.exchange());
     case EventKind::arrived:
       return translated("arrives");
     case EventKind::awaitsMutex:
@@ -240,6 +274,11 @@ std::string tagOf(const Event& action) {
     return action.kind == EventKind::mutexLocked ? translatedIn("a mark on the timeline", "lock")
                                                  : translatedIn("a mark on the timeline", "unlock");
   const Exchange& exchange = *action.exchange();
+  if (action.kind == EventKind::received && subscribes(exchange.command))
+    return translatedIn("a mark on the timeline", "message");
+  if (action.kind == EventKind::ranLate)
+    return shortened(translatedIn("a mark on the timeline", "late {}", printable(exchange.name())),
+                     14);
   const auto words = exchange.command.words();
   std::string tag(exchange.name());
   if (exchange.replyLost || exchange.reply.kind == Reply::Kind::silence)
@@ -297,13 +336,16 @@ Names settingsInBrief(const Settings& settings) {
   };
   const Workload& workload = *settings.workload;
   const bool locks = workload.version.usesLock;
-  add(locks && (settings.lock->traits.usesHost || settings.hosts != usual.hosts),
+  add(locks && settings.permits > 1, translatedPlural("{} permit", "{} permits", settings.permits));
+  add(locks && (hostsDiffer(settings) || settings.hosts != usual.hosts),
       translatedPlural("{} host", "{} hosts", settings.hosts));
   add(settings.rounds > 1, translatedPlural("{} round", "{} rounds", settings.rounds));
   add(incrementsOf(settings) > 1,
       translatedPlural("{} increment", "{} increments", settings.increments));
   for (const Parameter* parameter : workload.parameters())
     parts.push_back(parameterInBrief(*parameter, settings[*parameter]));
+  add(skewOf(settings) > Millis{} && std::ranges::count(workload.parameters(), &skew) == 0,
+      parameterInBrief(skew, settings[skew]));
   add(locks, translated("lease {} ms", grouped(settings.lease.count())));
   add(true, translated("work {} ms", grouped(settings.work.count())));
   add(locks && !workload.family.triesOnce,

@@ -15,13 +15,14 @@ struct WordRule {
 /// Applied in this order.
 const std::vector<WordRule>& wordRules() {
   static const std::vector<WordRule> rules{
-      {R"(^(static )?Task<bool> )", "boolean "},
+      {R"(^(static |virtual )?Task<bool> )", "boolean "},
       {R"(^(static )?Task<\w*> )", "void "},
       {R"( override$|co_await |Worker& me, |Lock& \w+, int& left)", ""},
       {R"(co_return Outcome::(\w+);)", "return; // $1"},
       {"co_return", "return"},
       {"std::to_string", "String.valueOf"},
       {"std::string", "String"},
+      {"std::min", "Math.min"},
       {R"(^(Reply|auto|bool|Millis) (\w+) = )", "$2 = "},
       {R"(^Millis (\w+)\{(.*)\};)", "$1 = $2;"},
       {R"(\bbool )", "boolean "},

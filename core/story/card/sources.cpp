@@ -9,7 +9,8 @@ namespace locklab::card {
 namespace {
 
 bool startsFunction(std::string_view line) {
-  return line.starts_with("Task<") || line.starts_with("static Task<");
+  return line.starts_with("Task<") || line.starts_with("static Task<") ||
+         line.starts_with("virtual Task<");
 }
 
 Lines functionAround(Site within) {

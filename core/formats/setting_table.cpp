@@ -238,7 +238,14 @@ nlohmann::ordered_json settingsJson(const Settings& settings) {
   const Scenario scenario{.settings = settings};
   nlohmann::ordered_json json{{"workload", settings.workload->name()},
                               {"lock", settings.lock->name}};
-  if (!settings.lock->isBuiltIn()) json["lock-text"] = settings.lock->fileText;
+  if (!settings.lock->fileText.empty()) json["lock-text"] = settings.lock->fileText;
+  // Never its command, so that no file can start one.
+  if (const LockTraits& traits = settings.lock->traits; settings.lock->program) {
+    json["program"] = {{"servers", traits.servers},
+                       {"fences", traits.fences},
+                       {"reads_clock", traits.readsClock},
+                       {"waits_for_signal", traits.waitsForSignal}};
+  }
   for (const NumberSetting& setting : numberSettings()) {
     if (setting.use == Use::faultBudget || (setting.name == "permits" && settings.permits == 1))
       continue;
@@ -256,7 +263,7 @@ nlohmann::ordered_json settingsJson(const Settings& settings) {
 }
 
 bool sameSettings(const Settings& one, const Settings& other) {
-  return settingsJson(one) == settingsJson(other);
+  return one.lock->program == other.lock->program && settingsJson(one) == settingsJson(other);
 }
 
 bool resettle(Scenario& scenario, const Settings& settings) {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.hpp"
+#include "base/language.hpp"
 #include "formats/event_json.hpp"
 #include "formats/lock_file.hpp"
 #include "formats/phrases.hpp"
@@ -12,6 +13,7 @@
 #include "formats/setting_table.hpp"
 #include "formats/trace_upgrade.hpp"
 #include "formats/version.hpp"
+#include "program/program_lock.hpp"
 #include "step/session.hpp"
 
 namespace locklab {
@@ -68,7 +70,7 @@ Settings settingsFromJson(const Json& json) {
   Scenario scenario{.settings = defaultSettings()};
   Settings& settings = scenario.settings;
   settings.workload = workloadNamed(json.value("workload", "counter"));
-  Names keys{"workload", "lock", "lock-text", "faults"};
+  Names keys{"workload", "lock", "lock-text", "program", "faults"};
   for (const ChoiceSetting& setting : choiceSettings()) {
     keys.emplace_back(setting.name);
     setting.set(settings, json.value(keys.back(), setting.words.front()));
@@ -79,9 +81,20 @@ Settings settingsFromJson(const Json& json) {
   }
   allowOnly(json, keys);
   const std::string lock = json.at("lock");
-  settings.lock = json.contains("lock-text")
-                      ? parseLockFile(json.at("lock-text").get<std::string>(), lock + ".toml")
-                      : builtInLock(lock);
+  if (const auto program = json.find("program"); program != json.end()) {
+    if (const Json& servers = program->at("servers"); servers < 1 || servers > mostLockServers)
+      throw InputError(
+          translated("a program's servers must be a number from 1 to {}", mostLockServers));
+    settings.lock =
+        recordedProgram(printable(lock), {.readsClock = program->at("reads_clock"),
+                                          .fences = program->at("fences"),
+                                          .servers = program->at("servers"),
+                                          .waitsForSignal = program->at("waits_for_signal")});
+  } else {
+    settings.lock = json.contains("lock-text")
+                        ? parseLockFile(json.at("lock-text").get<std::string>(), lock + ".toml")
+                        : builtInLock(lock);
+  }
 
   for (const std::string& fault : json.value("faults", Names{})) {
     settings.faults.push_back(parseFault(fault));

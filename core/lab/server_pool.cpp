@@ -19,7 +19,8 @@ Command rightsFor(const LockTraits& traits, bool scriptsDenied) {
               right(traits.needsReplica, "wait")};
   for (const char* command :
        {"subscribe", "unsubscribe", "psubscribe", "punsubscribe", "ssubscribe", "sunsubscribe",
-        "blpop", "brpop", "blmove", "brpoplpush", "blmpop", "bzpopmin", "bzpopmax", "bzmpop"})
+        "blpop", "brpop", "blmove", "brpoplpush", "blmpop", "bzpopmin", "bzpopmax", "bzmpop",
+        "client|id"})
     words.push_back(right(traits.waitsForSignal, command));
   return Command::fromWords(words);
 }

@@ -28,7 +28,9 @@ KeyTracker::KeyTracker(const Settings& settings, const ServerProgram& program,
     probe_ = std::make_unique<PresenceProbe>();
   }
   watch_ = std::make_unique<LockWatch>(settings, *probe_, keyPrefix_);
-  if (judgedIn(settings)[indexOf(InvariantId::noMissedWakeUp)]) wakeUps_.emplace(settings.workers);
+  // A program may be waiting for nothing but its turn on the processor.
+  if (judgedIn(settings)[indexOf(InvariantId::noMissedWakeUp)] && !settings.lock->program)
+    wakeUps_.emplace(settings.workers);
 }
 
 void KeyTracker::appendCommand(const Event& command, Instant until, const Observation& observation,

@@ -27,7 +27,7 @@ class KeyTracker {
   std::optional<Event> probeAtStandstill() const {
     return wakeUps_ && doubt_.empty() ? wakeUps_->atStandstill() : std::nullopt;
   }
-  bool doubtsWakeUps() const { return wakeUps_ && wakeUps_->isInDoubt(); }
+  bool doubtsWakeUps() const { return !wakeUps_ || wakeUps_->isInDoubt(); }
 
   /// Whether the worker's present attempt has written over anything.
   bool hasRewritten(WorkerId worker) const {

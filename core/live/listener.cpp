@@ -34,11 +34,31 @@ void Listener::startPop(TaskId task, const Exchange& exchange, Channel channel) 
   pop.exchange.reply = Reply::silence();
   try {
     pop.connection = std::make_unique<Connection>(servers_->workerEndpoint(channel));
+    pop.clientId = pop.connection->ask(Command("CLIENT", "ID"));
     pop.connection->send(exchange.command);
   } catch (const LabError&) {
     pop.connection.reset();
     if (!LiveServers::isOfGroup(channel)) throw;
   }
+}
+
+void Listener::stopPop(TaskId task) {
+  Pop& pop = pops_.at(task);
+  if (!pop.connection || pop.clientId.failed()) return;
+  try {
+    Connection admin(servers_->adminEndpoint(pop.channel));
+    // It is not blocked if it has been served, or has yet to reach the server.
+    const auto deadline = std::chrono::steady_clock::now() + Connection::patience;
+    while (admin.ask(Command("CLIENT", "UNBLOCK", pop.clientId.text)) == "0" &&
+           std::chrono::steady_clock::now() < deadline) {
+      if (!pop.connection->awaitInput(Millis{1})) continue;
+      pop.exchange.reply = pop.connection->receive();
+      break;
+    }
+  } catch (const LabError&) {
+    pop.exchange.reply = Reply::silence();
+  }
+  pop.connection.reset();
 }
 
 void Listener::collect(bool all) {

@@ -13,11 +13,13 @@ class Listener {
  public:
   Listener(const LiveServers& servers, WorkerId worker) : servers_(&servers), worker_(worker) {}
 
-  // These three are for inside the gate. A connection that fails gives silence.
+  // These four are for inside the gate. A connection that fails gives silence.
   Reply subscribe(const Exchange& exchange, Channel channel);
   void startPop(TaskId task, const Exchange& exchange, Channel channel);
   /// Takes in what has come. With `all`, that is everything which the servers have sent so far.
   void collect(bool all);
+  /// Ends a pop that still waits, in such a way that nothing which it has just taken is lost.
+  void stopPop(TaskId task);
 
   void dropSubscriptions(ServerId server) { subscribers_.erase(server); }
   bool isPopping(TaskId task) const { return pops_.contains(task); }
@@ -34,6 +36,7 @@ class Listener {
     Exchange exchange;
     Channel channel = Channel::none;
     std::unique_ptr<Connection> connection;  ///< Null once `exchange` has its reply.
+    Reply clientId;
   };
   struct Line {
     Line(const Endpoint& endpoint, Channel to, int ofProcess)

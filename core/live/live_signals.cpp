@@ -41,6 +41,16 @@ bool LiveWorker::receiveAny() {
   return false;
 }
 
+void LiveWorker::timeOut(TaskId task) {
+  const bool pops = router_.listener().isPopping(task);
+  collectSignals(!pops);
+  if (pops) {
+    const std::shared_lock inside(shared_->servers.gate());
+    router_.listener().stopPop(task);
+  }
+  endWait(task);
+}
+
 void LiveWorker::endWait(TaskId task) {
   shared_->standstill.leave(worker_.id());
   const bool popped = router_.listener().isPopping(task);

@@ -97,8 +97,7 @@ std::optional<TaskId> LiveWorker::readyTask() {
     const TaskId task = due->first;
     wakesAt_.erase(due);
     if (isBlocked(task)) {
-      collectSignals(true);
-      endWait(task);
+      timeOut(task);
     } else {
       resumeTask(worker_, task, {}, *this);
     }

@@ -68,6 +68,7 @@ class LiveWorker : private Environment {
   bool isBlocked(TaskId task);
   bool receiveAny();
   void collectSignals(bool all);
+  void timeOut(TaskId task);
   void endWait(TaskId task);
   bool awaitSignal(Instant until);
   Delivery holdUp(const Exchange& exchange, Millis time);

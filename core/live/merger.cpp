@@ -105,7 +105,8 @@ void Merger::giveUpOrder(const std::string& why) {
 
 Caveats Merger::caveats() {
   if (keys_ && !keys_->doubt().empty()) doubtOwners(keys_->doubt());
-  if (keys_ && keys_->doubtsWakeUps()) caveats_.doubted.set(indexOf(InvariantId::noMissedWakeUp));
+  if (waitsForSignal_ && keys_ && keys_->doubtsWakeUps())
+    caveats_.doubted.set(indexOf(InvariantId::noMissedWakeUp));
   if (keys_) caveats_.whyNotReplayable = keys_->whyNotReplayable();
   return caveats_;
 }

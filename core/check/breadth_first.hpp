@@ -21,8 +21,7 @@ class BreadthFirst {
   /// A measure of the time spent that is the same on every machine.
   std::size_t effort() const { return next_ + 16 * model_->tables().movesWorkedOut(); }
   std::size_t growthBytes() const {
-    return std::max(
-        {visited_.growthBytes(), model_->tables().growthBytes(), model_->zones().growthBytes()});
+    return std::max(visited_.growthBytes(), model_->growthBytes());
   }
 
  private:

@@ -67,7 +67,7 @@ MatrixRow matrixRow(CheckLabs& labs, Settings settings, const LockKindPtr& lock,
   settings.lock = lock;
   labs.confirming.warmUp();
   // Each server more multiplies the orders of commands.
-  constexpr int mostOnSeveralServers = 2;
+  constexpr int mostOnSeveralServers = 3;
   if (lock->traits.servers > 1) settings.workers = std::min(settings.workers, mostOnSeveralServers);
   MatrixRow row{lock, failing, settings.workers};
   for (const MatrixColumn& adversity : matrixColumns(failing)) {

@@ -134,6 +134,7 @@ void Model::successors(const State& state, std::vector<Successor>& found, Listin
   found.clear();
   found_ = &found;
   listing_ = listing;
+  if (listing == Listing::forProof) inertSteps_.meet(state.world);
   const Draft draft = draftOf(state);
   const Tables::WorldFacts& world = tables_.world(state.world);
   const auto firstFree = static_cast<int>(world.named.size());
@@ -187,11 +188,34 @@ void Model::addActionsOf(const Draft& draft, int seat, bool crashes) {
         (action.move == MoveKind::loseReply &&
          tables_.world(draft.state.world).world.left.lostReplies == 0))
       continue;
-    if (Draft next = draft; act(next, seat, action))
+    if (action.move == MoveKind::arrive && putsOffArrival(draft.state, seat)) {
+      addArrivalsWithFaults(draft, seat);
+    } else if (Draft next = draft; act(next, seat, action)) {
       add({.kind = action.move, .worker = draft.state.seats[seat].worker, .task = action.task},
           std::move(next));
+    }
   }
   if (tables_.worker(draft.state.seats[seat].state).state.pausesFreely) addPauseEnds(draft, seat);
+}
+
+/// An arrival that only starts a timer commutes with the others' moves of the same instant, so it
+/// may as well come with the worker's own next move. A step brings its arrival with it.
+bool Model::putsOffArrival(const State& state, int seat) {
+  if (listing_ != Listing::forProof || !reductions_.inertSteps) return false;
+  const Tables::Effect arrival = tables_.ofWorker(WorkerAction::of(MoveKind::arrive), state.world,
+                                                  state.seats[seat].state, seat);
+  const std::vector<TaskStatus>& tasks = tables_.worker(arrival.state).state.status.tasks;
+  return arrival.isLocal && tasks.size() == 1 && tasks[0].sendsTo && tasks[0].phase != Phase::work;
+}
+
+void Model::addArrivalsWithFaults(const Draft& draft, int seat) {
+  for (const MoveKind fault : {MoveKind::stall, MoveKind::crash}) {
+    Draft next = draft;
+    if (*allowanceFor(fault, next.state.left) == 0) continue;
+    act(next, seat, WorkerAction::of(MoveKind::arrive));
+    act(next, seat, WorkerAction::of(fault));
+    add({fault, draft.state.seats[seat].worker}, std::move(next));
+  }
 }
 
 // No real schedule has these moves, so they go by a name that none could have here.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "check/inert_steps.hpp"
 #include "check/stops.hpp"
 #include "check/tables.hpp"
 #include "check/timing.hpp"
@@ -35,8 +36,9 @@ struct SearchScope {
 class Model {
  public:
   enum class Listing : std::uint8_t {
-    brief,  ///< Of workers that are alike only one moves.
-    whole,  ///< Every worker moves, and each successor has its detail.
+    brief,     ///< Of workers that are alike only one moves.
+    whole,     ///< Every worker moves, and each successor has its detail.
+    forProof,  ///< As `brief`, but each move is followed by the inert steps that it allows.
   };
 
   Model(SearchLab& lab, const Settings& settings, FaultBudget budget, Reductions reductions,
@@ -49,9 +51,15 @@ class Model {
   /// The state after any move that Step allows, but for a timed stall. An advance has its duration.
   State after(const State& state, const Move& move);
 
+  /// What is broken by a lock that nobody uses in this state.
+  InvariantSet atRest(const State& state);
+  /// Once a proof has listed the moves of all its states.
+  bool inertStepsAreConfirmed() { return inertSteps_.areConfirmed(); }
+
   int seats() const { return seats_; }
   const Tables& tables() const { return tables_; }
-  const ZoneTable& zones() const { return zones_; }
+  ZoneTable& zones() { return zones_; }
+  std::size_t growthBytes() const { return std::max(tables_.growthBytes(), zones_.growthBytes()); }
   bool usesZones() const { return reductions_.usesZones(); }
 
  private:
@@ -74,6 +82,8 @@ class Model {
   void add(const Move& move, Draft draft);
   void addMovesOf(const Draft& draft, int seat);
   void addActionsOf(const Draft& draft, int seat, bool crashes);
+  bool putsOffArrival(const State& state, int seat);
+  void addArrivalsWithFaults(const Draft& draft, int seat);
   void addPauseEnds(const Draft& draft, int seat);
   const Tables::Enabled& enabledAt(const State& state, int seat) const;
   bool anyoneHoldsUpClock(const State& state) const;
@@ -90,6 +100,7 @@ class Model {
 
   // seating.cpp
   Successor finish(const Move& move, Draft& draft);
+  void takeInertSteps(State& state);
   bool rememberOthers(const State& state) const;
   void reseat(Draft& draft);
   void seatNewcomers(State& state, std::uint32_t named) const;
@@ -103,6 +114,7 @@ class Model {
   int seats_;
   World firstWorld_;
   Tables tables_;
+  InertSteps inertSteps_{tables_, seats_};
   ZoneTable zones_;
   StopFinder stopFinder_;
   absl::flat_hash_map<std::tuple<WorldId, WorkerStateId, int>, const Stops*> stops_;

@@ -13,9 +13,15 @@ struct Reductions {
   bool freeRetries = true;   ///< To prove "holds", workers may retry and give up at any moment.
   /// Without zones, whether the clock passes over the moments at which nothing changes.
   bool skipsTime = true;
+  bool sharedEffects =
+      true;  ///< A move is worked out once for all the states that it cannot tell apart.
+  bool inertSteps = true;   ///< To prove "holds", a step that can do nothing is taken at once.
+  bool mergedZones = true;  ///< To prove "holds", states that differ only in their zones are one.
 
   bool usesZones() const { return zones && relativeTime; }
-  static Reductions none() { return {false, false, false, false, false, false, false}; }
+  static Reductions none() {
+    return {false, false, false, false, false, false, false, false, false, false};
+  }
 };
 
 /// Thrown when a reply shows that a reduction is unsound for this lock: search again without it.

@@ -5,15 +5,16 @@
 namespace locklab {
 namespace {
 
-// With zones a TTL has no one value. So each key is given a long one of its own for the question,
-// and afterwards a TTL near that is the same timer, on whichever key it is now.
+// With zones a TTL has no one value, and without them it has too many. So each key is given a long
+// one of its own for the question, and afterwards a TTL near that is the same timer, on whichever
+// key it is now.
 constexpr Millis firstStandIn = longestTtl / 2;
 constexpr Millis standInGap{10};
 
-void giveStandIns(Keyspace& keys, TimerSet firing) {
+/// Those that are to expire are put in their last millisecond.
+void giveStandIns(Keyspace& keys, const std::function<bool(const KeyState&)>& expires) {
   for (Millis standIn = firstStandIn; KeyState & key : keys) {
-    if (key.ttl)
-      key.ttl = (firing & timerBit(key.timer - 1)) != 0 ? Millis{} : standIn + standInGap / 2;
+    if (key.ttl) key.ttl = expires(key) ? Millis{} : standIn + standInGap / 2;
     key.timer = 0;
     standIn += standInGap;
   }
@@ -39,15 +40,43 @@ void RememberedServers::rely(TimeUse use) const {
 
 const Answer& RememberedServers::run(ServerState& state, Question question) {
   lab_->guard.look();
-  const Keyspace before = reductions_.usesZones() ? state.keys : Keyspace{};
-  if (reductions_.usesZones()) giveStandIns(state.keys, firing_);
+  if (reductions_.usesZones()) {
+    const Keyspace before = state.keys;
+    giveStandIns(state.keys,
+                 [&](const KeyState& key) { return (firing_ & timerBit(key.timer - 1)) != 0; });
+    const Answer& answer = runAsItStands(state, std::move(question));
+    restoreTimers(state.keys, before);
+    return answer;
+  }
+  const Answer* shared =
+      reductions_.sharedEffects && hasTtl(state.keys) ? runForAnyTtls(state, question) : nullptr;
+  return shared != nullptr ? *shared : runAsItStands(state, std::move(question));
+}
+
+const Answer* RememberedServers::runForAnyTtls(ServerState& state, Question question) {
+  const Millis elapsed = question.elapsed;
+  question.state = state;
+  question.now = {};
+  question.elapsed = std::min(elapsed, Millis{1});
+  giveStandIns(question.state.keys, [&](const KeyState& key) { return key.ttl < elapsed; });
+  if (lab_->oracle.answer(question).timeUse != TimeUse::none) return nullptr;
+
+  Keyspace aged = std::exchange(state, std::move(question.state)).keys;
+  for (KeyState& key : aged) {
+    if (key.ttl) *key.ttl -= elapsed;
+  }
+  const Answer& answer = runAsItStands(state, std::move(question));
+  restoreTimers(state.keys, aged);
+  return &answer;
+}
+
+const Answer& RememberedServers::runAsItStands(ServerState& state, Question question) {
   const bool examines = !settings_->lock->isBuiltIn() && !question.command.wire().empty();
   if (examines) question.state = state;
   const Answer& answer = lab_->oracle.run(state, question);
   rely(answer.timeUse);
   timeUse_ = std::max(timeUse_, answer.timeUse);
   if (examines) lab_->tokens.examine(question, answer);
-  restoreTimers(state.keys, before);
   return answer;
 }
 

@@ -45,6 +45,9 @@ class RememberedServers : public Servers {
 
  private:
   const Answer& run(ServerState& state, Question question);
+  /// Null, with nothing changed, if the command looks at a TTL or at the clock.
+  const Answer* runForAnyTtls(ServerState& state, Question question);
+  const Answer& runAsItStands(ServerState& state, Question question);
   void age(ServerState& state, Millis time);
   void strike(const Move& fault);
 

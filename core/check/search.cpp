@@ -1,6 +1,7 @@
 #include "check/search.hpp"
 
 #include "check/breadth_first.hpp"
+#include "check/proof.hpp"
 #include "check/story_order.hpp"
 #include "code/lock.hpp"
 
@@ -24,9 +25,19 @@ bool failuresPileUp(SearchLab& lab, const Settings& settings) {
   return loser.attempt(keys) != Admission::admitted && keys.fingerprint() != once;
 }
 
+/// Whether a Proof would leave out enough to be worth a search of its own. It finds a worker's
+/// tokens by their marks, and compares servers by their numbers.
+bool gainsFromProof(const SearchTask& task) {
+  const Reductions& reductions = task.reductions;
+  return (reductions.inertSteps || reductions.mergedZones) && reductions.symmetry &&
+         reductions.usesZones() && reductions.sharedEffects && task.budget.lateRequests == 0 &&
+         layoutOf(task.settings).lockServers > 1;
+}
+
 /// Two searches. The loose one lets workers retry at any moment, and so allows more than can happen
 /// in far fewer states: it proves that invariants hold. The exact one has the real settings, and is
-/// needed only where a way that the loose one found cannot be followed in them.
+/// needed only where a way that the loose one found cannot be followed in them. Where it
+/// pays, a Proof goes before both, and leaves them only what it has in doubt.
 class Searches {
  public:
   Searches(SearchLab& lab, const SearchTask& task, SearchResult& result)
@@ -41,25 +52,53 @@ class Searches {
     looseModel_ =
         std::make_unique<Model>(lab, task.settings, task.budget, task.reductions,
                                 SearchScope{task.scope.extraStops, task.scope.mostWorkers, true});
-    loose_ = std::make_unique<BreadthFirst>(*looseModel_, looseModel_->initial(), true);
+    const State looseStart = looseModel_->initial();
+    loose_ = std::make_unique<BreadthFirst>(*looseModel_, looseStart, true);
+    // With no stall, what holds may do so by just how the timers stand to each other.
+    if (gainsFromProof(task))
+      proof_ = std::make_unique<Proof>(*looseModel_, looseStart,
+                                       task.reductions.mergedZones && task.budget.stalls > 0);
   }
 
   void run() {
-    constexpr int batch = 32;
     while (open_.any()) {
-      BreadthFirst& search = isLooseNext() ? *loose_ : exact_;
-      lab_->guard.report(result_->states, search.growthBytes());
-      const InvariantSet known = search.broken();
-      for (int state = 0; state < batch && !search.isExhausted() && search.broken() == known;
-           ++state)
-        search.exploreOne();
-      result_->states = exact_.states() + (loose_ ? loose_->states() - 1 : 0);
-      follow(search, search.broken() & ~known & open_);
-      if (search.isExhausted()) conclude(search);
+      if (isProofNext()) {
+        continueProof();
+      } else {
+        continueSearch(isLooseNext() ? *loose_ : exact_);
+      }
+      result_->states = exact_.states() + (loose_ ? loose_->states() - 1 : 0) + proofStates_;
     }
   }
 
  private:
+  static constexpr int batch = 32;
+
+  void continueSearch(BreadthFirst& search) {
+    lab_->guard.report(result_->states, search.growthBytes());
+    const InvariantSet known = search.broken();
+    for (int state = 0; state < batch && !search.isExhausted() && search.broken() == known; ++state)
+      search.exploreOne();
+    follow(search, search.broken() & ~known & open_);
+    if (search.isExhausted()) conclude(search.broken(), &search != &exact_);
+  }
+
+  void continueProof() {
+    lab_->guard.report(result_->states, proof_->growthBytes());
+    for (int state = 0; state < batch && !proof_->isExhausted(); ++state) proof_->exploreOne();
+    proofStates_ = proof_->states();
+    if (proof_->isExhausted()) conclude(proof_->inDoubt(), true);
+    if (proof_->isExhausted()) proof_.reset();
+  }
+
+  /// The others get a share too, so that a proof which never ends hides no counterexample. While it
+  /// doubts something, which they will have to look for in any case, their share is larger.
+  bool isProofNext() const {
+    if (!proof_ || (open_ & ~proof_->inDoubt() & ~loose_->broken()).none()) return false;
+    const std::size_t others = loose_->states() + exact_.states();
+    return proofStates_ < ((open_ & proof_->inDoubt()).any() ? 1 : 32) * others;
+  }
+
   static State afterPrefix(Model& model, const std::vector<Move>& prefix) {
     State state = model.initial();
     for (const Move& move : prefix) state = model.after(state, move);
@@ -87,10 +126,9 @@ class Searches {
     }
   }
 
-  void conclude(const BreadthFirst& search) {
-    const InvariantSet proven = open_ & ~search.broken();
-    if (proven.any())
-      result_->coversAnyRetry = &search != &exact_ && looseModel_->tables().anyPausedFreely();
+  void conclude(InvariantSet broken, bool isLoose) {
+    const InvariantSet proven = open_ & ~broken;
+    if (proven.any()) result_->coversAnyRetry = isLoose && looseModel_->tables().anyPausedFreely();
     result_->holding |= proven;
     open_ &= ~proven;
   }
@@ -104,6 +142,8 @@ class Searches {
   BreadthFirst exact_;
   std::unique_ptr<Model> looseModel_;
   std::unique_ptr<BreadthFirst> loose_;
+  std::unique_ptr<Proof> proof_;  ///< Until it is finished.
+  std::size_t proofStates_ = 0;
 };
 
 }  // namespace

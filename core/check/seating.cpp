@@ -15,9 +15,9 @@ Successor Model::finish(const Move& move, Draft& draft) {
         detail->stalledAsleep.push_back(state.seats[seat].worker);
     }
   }
+  if (listing_ == Listing::forProof && reductions_.inertSteps) takeInertSteps(state);
   if (reductions_.symmetry) reseat(draft);
-  if (draft.needsProbe && state.left.crashes == budget_.crashes)
-    draft.broken |= tables_.atRest(state, seats_);
+  if (draft.needsProbe) draft.broken |= atRest(state);
 
   TimerSources timers;
   bool same = true;
@@ -40,6 +40,16 @@ Successor Model::finish(const Move& move, Draft& draft) {
     state.zone = zones_.stretched(state.zone);
   if (detail) detail->timers.sources = timers;
   return {move, state, draft.broken, std::move(detail)};
+}
+
+InvariantSet Model::atRest(const State& state) {
+  return state.left.crashes == budget_.crashes ? tables_.atRest(state, seats_) : InvariantSet{};
+}
+
+// Such a worker has no timers, before or after.
+void Model::takeInertSteps(State& state) {
+  for (int seat = 0; seat < seats_; ++seat)
+    state.seats[seat].state = inertSteps_.after(state.world, state.seats[seat].state, seat);
 }
 
 bool Model::rememberOthers(const State& state) const {

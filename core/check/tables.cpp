@@ -61,6 +61,8 @@ WorldId Tables::numberOf(World world, TimerSources& timers, bool justSeated) {
     facts.named.push_back(static_cast<std::uint8_t>(seat));
     facts.namedMask |= seatBit(seat);
   }
+  for (std::size_t server = 0; sharesEffects() && server < world.servers.size(); ++server)
+    facts.servers.at(server) = factsOf(world, static_cast<ServerId>(server));
   facts.world = std::move(world);
   if (!seated && justSeated) {
     std::ranges::sort(facts.named);
@@ -70,6 +72,26 @@ WorldId Tables::numberOf(World world, TimerSources& timers, bool justSeated) {
     facts.seated = numberOf(std::move(renamed), facts.seatedTimers, true);
   }
   return id;
+}
+
+Tables::ServerFacts Tables::factsOf(const World& world, ServerId server) {
+  const auto of = [&](const ServerState& state) {
+    std::string text{world.conditions[server].down ? 'D' : 'U',
+                     world.conditions.replicaCut ? 'C' : 'F'};
+    state.appendFingerprint(text);
+    const auto [entry, isNew] = servers_.try_emplace(std::move(text));
+    if (isNew) {
+      entry->second.number = static_cast<std::uint32_t>(servers_.size());
+      for (const int seat : workersNamedIn(entry->first)) entry->second.namedMask |= seatBit(seat);
+    }
+    return entry->second;
+  };
+  ServerFacts facts = of(world[server]);
+  if (!world.snapshots.empty())
+    facts.namedMask |= of(world.snapshots.at(indexOf(server))).namedMask;
+  if (server == ServerId::lock && world.conditions.replicaCut)
+    facts.namedMask |= of(world[ServerId::replica]).namedMask;
+  return facts;
 }
 
 WorkerStateId Tables::numberOf(const WorkerState& state) {
@@ -85,6 +107,12 @@ WorkerStateId Tables::numberOf(const WorkerState& state) {
     facts.lockBit =
         lockBits_.try_emplace(lock, std::uint64_t{1} << lockBits_.size() % 64).first->second;
   facts.enabled = {enabledIn(state, false), enabledIn(state, true)};
+  facts.crashesLike = entry->second;
+  if (state.node && sharesEffects()) {
+    std::vector<Phase> phases{state.status.tasks[indexOf(state.status.frontTask())].phase};
+    for (const TaskStatus& task : state.status.tasks) phases.push_back(task.phase);
+    facts.crashesLike = firstByPhases_.try_emplace(phases, entry->second).first->second;
+  }
   anyRemembersOthers_ = anyRemembersOthers_ || facts.others != 0;
   workers_.push_back(std::make_unique<WorkerFacts>(std::move(facts)));
   return entry->second;
@@ -117,13 +145,25 @@ const TimerSources* Tables::kept(const TimerSources& sources, int countBefore) {
   return same ? nullptr : &*timerLists_.insert(sources).first;
 }
 
-Tables::Effect Tables::effectOf(const MoveResult& result, World after, WorldId before) {
+Tables::Effect Tables::effectOf(const MoveResult& result, World after, WorldId before,
+                                std::uint32_t mover) {
   TimerSources timers;
   Effect effect{before, 0, static_cast<std::uint16_t>(result.broken.to_ulong()), result.needsProbe,
                 result.happened};
-  if (after == world(before).world) return effect;
+  if (after == world(before).world) {
+    effect.isLocal = result.isLocal;
+    return effect;
+  }
   effect.world = numberOf(std::move(after), timers);
   effect.worldTimers = kept(timers, world(before).timerCount);
+  const WorldFacts& old = world(before);
+  const WorldFacts& now = world(effect.world);
+  std::uint32_t newlyNamed = now.namedMask & ~old.namedMask;
+  for (int number = 1; number <= mostLockServers; ++number) {
+    const std::size_t server = indexOf(lockServer(number));
+    newlyNamed |= now.servers.at(server).namedMask & ~old.servers.at(server).namedMask;
+  }
+  anyTokenSpread_ = anyTokenSpread_ || (newlyNamed & ~mover) != 0;
   return effect;
 }
 
@@ -134,15 +174,33 @@ Tables::Effect Tables::ofWorker(WorkerAction action, WorldId worldId, WorkerStat
   };
   const std::uint32_t how = byte(action.kind, 0) | byte(action.move, 1) | byte(seat, 2) |
                             byte(action.task ? indexOf(*action.task) + 1 : 0, 3);
-  return remembered(ofWorkers_, {std::uint64_t{worldId} << 32U | stateId, how}, [&] {
-    World after = world(worldId).world;
-    WorkerState state = worker(stateId).state;
-    const MoveResult result = transitions_.ofWorker(action, after, state, workerAt(seat));
-    Effect effect = effectOf(result, std::move(after), worldId);
-    effect.state = numberOf(state);
-    effect.workerTimers = kept(result.workerTimers, worker(stateId).timerCount);
+  const auto keyFor = [&](std::uint32_t place) {
+    return std::pair(std::uint64_t{place} << 32U | stateId, how);
+  };
+  if (action.move == MoveKind::crash) stateId = worker(stateId).crashesLike;
+  const std::optional<ServerId> server = serverReadBy(action, worker(stateId).state.status);
+  const auto localKey = keyFor(server ? world(worldId).servers.at(indexOf(*server)).number : 0);
+  if (const auto known = local_.find(localKey); known != local_.end()) {
+    Effect effect = known->second;
+    effect.world = worldId;
     return effect;
-  });
+  }
+  if (const auto known = ofWorkers_.find(keyFor(worldId)); known != ofWorkers_.end())
+    return known->second;
+  const Effect effect = workOut(action, worldId, stateId, seat);
+  if (effect.isLocal && sharesEffects()) return local_[localKey] = effect;
+  return ofWorkers_[keyFor(worldId)] = effect;
+}
+
+Tables::Effect Tables::workOut(WorkerAction action, WorldId worldId, WorkerStateId stateId,
+                               int seat) {
+  World after = world(worldId).world;
+  WorkerState state = worker(stateId).state;
+  const MoveResult result = transitions_.ofWorker(action, after, state, workerAt(seat));
+  Effect effect = effectOf(result, std::move(after), worldId, seatBit(seat));
+  effect.state = numberOf(state);
+  effect.workerTimers = kept(result.workerTimers, worker(stateId).timerCount);
+  return effect;
 }
 
 Tables::Effect Tables::ofWorld(const Move& move, WorldId id, TimerSet firing) {

@@ -11,6 +11,10 @@ namespace locklab {
 /// nearly every move of the search is one look-up.
 class Tables {
  public:
+  struct ServerFacts {
+    std::uint32_t number = 0;     ///< Servers with the same one give the same replies. From 1.
+    std::uint32_t namedMask = 0;  ///< With those whom a restart or a failover could bring back.
+  };
   struct WorldFacts {
     World world;
     int timerCount = 0;
@@ -20,6 +24,7 @@ class Tables {
     TimerSources seatedTimers;
     absl::InlinedVector<std::uint8_t, seatCount> named;
     std::uint32_t namedMask = 0;
+    std::array<ServerFacts, serverCount> servers{};  ///< Only where effects are shared.
     std::vector<Move> faults;  ///< Those of the servers that are enabled and in the budget.
   };
   /// What the rules say of a worker, once it is resumed, while its host's mutex is free or held.
@@ -34,6 +39,7 @@ class Tables {
     std::uint32_t others = 0;   ///< A bit for each seat whose token it remembers.
     std::uint64_t lockBit = 0;  ///< Of the lock that it is using.
     std::array<Enabled, 2> enabled;
+    WorkerStateId crashesLike = 0;  ///< A crash reads nothing of a worker but its tasks' phases.
   };
   struct Effect {
     WorldId world = 0;
@@ -41,6 +47,7 @@ class Tables {
     std::uint16_t broken = 0;
     bool needsProbe = false;
     bool happened = true;
+    bool isLocal = false;                       ///< See MoveResult.
     const TimerSources* worldTimers = nullptr;  ///< Null where they stay as they are.
     const TimerSources* workerTimers = nullptr;
   };
@@ -64,16 +71,23 @@ class Tables {
 
   WorkerGraph& graph() { return transitions_.graph(); }
   bool anyRemembersOthers() const { return anyRemembersOthers_; }
+  /// Whether any move but a worker's own has brought its token to a server, or into a world.
+  bool anyTokenSpread() const { return anyTokenSpread_; }
   /// Whether any worker has been in a retry pause with no timer.
   bool anyPausedFreely() const { return transitions_.anyPausedFreely(); }
-  std::size_t movesWorkedOut() const { return ofWorkers_.size() + ofWorlds_.size(); }
+  std::size_t movesWorkedOut() const {
+    return ofWorkers_.size() + local_.size() + ofWorlds_.size();
+  }
   std::size_t growthBytes() const {
     return 2 * ofWorkers_.capacity() * sizeof(*ofWorkers_.begin());
   }
 
  private:
   Enabled enabledIn(const WorkerState& state, bool mutexIsHeld);
-  Effect effectOf(const MoveResult& result, World after, WorldId before);
+  bool sharesEffects() const { return reductions_.sharedEffects && reductions_.usesZones(); }
+  ServerFacts factsOf(const World& world, ServerId server);
+  Effect workOut(WorkerAction action, WorldId worldId, WorkerStateId stateId, int seat);
+  Effect effectOf(const MoveResult& result, World after, WorldId before, std::uint32_t mover = 0);
   const TimerSources* kept(const TimerSources& sources, int countBefore);
 
   Reductions reductions_;
@@ -85,6 +99,10 @@ class Tables {
   std::map<std::string, std::uint64_t> lockBits_;
   absl::node_hash_set<TimerSources> timerLists_;
   absl::flat_hash_map<std::pair<std::uint64_t, std::uint32_t>, Effect> ofWorkers_;
+  /// The same for the local ones, by a server's number in place of the world's.
+  absl::flat_hash_map<std::pair<std::uint64_t, std::uint32_t>, Effect> local_;
+  absl::flat_hash_map<std::string, ServerFacts> servers_;
+  std::map<std::vector<Phase>, WorkerStateId> firstByPhases_;
   absl::flat_hash_map<std::tuple<WorldId, MoveKind, ServerId, Millis::rep, TimerSet>, Effect>
       ofWorlds_;
   absl::flat_hash_map<std::pair<WorldId, std::uint64_t>, InvariantSet> atRest_;
@@ -93,6 +111,7 @@ class Tables {
   absl::flat_hash_map<WorkerStateId, bool> silent_;
   absl::flat_hash_map<std::pair<WorkerStateId, std::uint64_t>, WorkerStateId> renamed_;
   bool anyRemembersOthers_ = false;
+  bool anyTokenSpread_ = false;
 };
 
 }  // namespace locklab

@@ -18,7 +18,19 @@ bool isSilent(const WorkerGraph::Edge& edge) {
   return onlyPrepares(edge) && !edge.marks.empty() && edge.marks.back().exchange() != nullptr;
 }
 
+/// No invariant judges such an event, and nothing in a world remembers it.
+bool concernsOnlyItsWorker(const Event& event) {
+  constexpr std::array kinds{EventKind::arrived, EventKind::began,   EventKind::poised,
+                             EventKind::command, EventKind::stalled, EventKind::resumed};
+  return std::ranges::count(kinds, event.kind) > 0;
+}
+
 }  // namespace
+
+std::optional<ServerId> serverReadBy(WorkerAction action, const WorkerStatus& status) {
+  if (action.kind != WorkerAction::Kind::move || action.move != MoveKind::step) return std::nullopt;
+  return status.tasks.at(indexOf(action.task.value_or(status.frontTask()))).sendsTo;
+}
 
 /// A world and at most one worker, as the engine sees a state.
 class Transitions::Scope : public LabState {
@@ -36,6 +48,11 @@ class Transitions::Scope : public LabState {
   Engine& engine() { return engine_; }
   InvariantSet broken() const { return broken_; }
   bool lostReply() const { return lostReply_; }
+  /// Whether all that happened concerns only the worker, who sent one command there or else none.
+  bool isLocalTo(std::optional<ServerId> server) const {
+    return isLocal_ && retiredTokens().empty() &&
+           (server ? sentTo_ == std::vector{*server} : sentTo_.empty());
+  }
   const Names& retiredTokens() const { return process_.retiredTokens(); }
 
   /// The worker as the move has left it, and where its timers come from.
@@ -77,6 +94,8 @@ class Transitions::Scope : public LabState {
     if (lab.firstRedisError.empty()) lab.firstRedisError = redisErrorIn(event);
     judgeEvent(owner_->judged_, world_->judgeState, event,
                [&](InvariantId id, Breach) { broken_.set(indexOf(id)); });
+    isLocal_ = isLocal_ && concernsOnlyItsWorker(event);
+    if (event.kind == EventKind::command) sentTo_.push_back(event.exchange()->server);
     if (event.worker == WorkerId::nobody) return;
     state_.status.apply(event);
     lostReply_ = lostReply_ || (event.kind == EventKind::command && event.exchange()->replyLost);
@@ -111,6 +130,8 @@ class Transitions::Scope : public LabState {
   Engine engine_;
   InvariantSet broken_;
   bool lostReply_ = false;
+  bool isLocal_ = true;
+  std::vector<ServerId> sentTo_;
   std::map<TaskId, Millis> sleeps_;  ///< Those that began in this move.
   std::optional<TimerSource> ownTimer_;
 };
@@ -126,6 +147,7 @@ MoveResult Transitions::ofWorker(WorkerAction action, World& world, WorkerState&
                                  WorkerId seat) {
   MoveResult result = apply(action, world, state, seat);
   anyPausedFreely_ = anyPausedFreely_ || state.pausesFreely;
+  result.isLocal = result.isLocal && !state.pausesFreely;
   if (state.pausesFreely) treatAsAbsentIfAlike(world, state, seat, result);
   return result;
 }
@@ -152,6 +174,10 @@ MoveResult Transitions::apply(WorkerAction action, World& world, WorkerState& st
   }
   MoveResult result{scope.broken(), scope.engine().hasLocksToProbe(),
                     move.kind != MoveKind::loseReply || scope.lostReply()};
+  const std::optional<ServerId> server = serverReadBy(action, state.status);
+  // A step that sends nothing has looked at a mutex.
+  const bool steps = action.kind == WorkerAction::Kind::move && move.sendsCommand();
+  result.isLocal = result.broken.none() && (server || !steps) && scope.isLocalTo(server);
   state = scope.stateAfter(result.workerTimers);
   return result;
 }

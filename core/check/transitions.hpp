@@ -11,7 +11,12 @@ struct MoveResult {
   bool needsProbe = false;    ///< It may have left a lock that nobody uses.
   bool happened = true;       ///< False for the loss of a reply where there was none to lose.
   TimerSources workerTimers;  ///< An existing one is counted among the worker's own.
+  /// It changed only its worker, and read only the server in `serverReadBy`.
+  bool isLocal = false;
 };
+
+/// The server to which that action sends a command that is already pending.
+std::optional<ServerId> serverReadBy(WorkerAction action, const WorkerStatus& status);
 
 /// Works out a move the slow and faithful way: with the engine that Step uses, on the worker's real
 /// code and a real server's replies. Each method changes its arguments.

@@ -46,7 +46,26 @@ bool Visited::standsFor(const Entry& one, const Entry& other) const {
 void Visited::offer(const State& state, Index parent, Index firstOfDepth) {
   Key key;
   Entry entry = split(state, key);
+  entry.parent = parent;
+  keepUnlessKnown(entry, slotFor(key), firstOfDepth);
+}
+
+void Visited::offerAtAnyDepth(const State& state, bool mergesZones) {
+  Key key;
+  Entry entry = split(state, key);
   Slot& slot = slotFor(key);
+  ZoneId merged = entry.zone;
+  for (Index at = slot.newest; mergesZones && at != none; at = entries_[at].next) {
+    const Entry& known = entries_[at];
+    if (standsFor(known, entry)) return;
+    if (known.left == entry.left && known.absent == entry.absent)
+      merged = zones_->hullOf(known.zone, merged);
+  }
+  entry.zone = merged;
+  keepUnlessKnown(entry, slot, 0);
+}
+
+void Visited::keepUnlessKnown(Entry entry, Slot& slot, Index firstOfDepth) {
   for (Index* link = &slot.newest; *link != none;) {
     Entry& known = entries_[*link];
     if (standsFor(known, entry)) return;
@@ -58,7 +77,6 @@ void Visited::offer(const State& state, Index parent, Index firstOfDepth) {
     }
   }
   entry.key = slot.key;
-  entry.parent = parent;
   entry.next = std::exchange(slot.newest, size());
   entries_.push_back(entry);
   if (keyCount_ > table_.size() / 2) grow();

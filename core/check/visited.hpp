@@ -14,17 +14,20 @@ class Visited {
 
   /// A known state stands for one that differs only by a smaller zone and, with dominance, by
   /// having less left to spend or fewer workers yet to arrive.
-  Visited(int seats, bool dominance, const ZoneTable& zones)
+  Visited(int seats, bool dominance, ZoneTable& zones)
       : seats_(seats), dominance_(dominance), zones_(&zones) {}
 
   /// Keeps the state unless it is known. It may stand for those from `firstOfDepth` on.
   void offer(const State& state, Index parent, Index firstOfDepth);
+  /// It may stand for any known state. With `mergesZones`, its zone grows to include that of one
+  /// which differs in nothing else.
+  void offerAtAnyDepth(const State& state, bool mergesZones);
 
   Index size() const { return static_cast<Index>(entries_.size()); }
   /// Who sits where is not kept.
   State operator[](Index index) const;
   Index parentOf(Index index) const { return entries_[index].parent; }
-  /// A state of the same depth has come to stand for it, so it need not be explored.
+  /// Another state has come to stand for it, so it need not be explored.
   bool isCovered(Index index) const { return entries_[index].covered; }
   bool isAt(Index index, const State& state) const;
   std::size_t growthBytes() const { return 2 * table_.size() * sizeof(Slot); }
@@ -56,13 +59,14 @@ class Visited {
   }
   Slot& slotFor(const Key& key);
   bool standsFor(const Entry& one, const Entry& other) const;
+  void keepUnlessKnown(Entry entry, Slot& slot, Index firstOfDepth);
   void grow();
 
   static constexpr Index blockKeys = 1U << 12U;
 
   int seats_;
   bool dominance_;
-  const ZoneTable* zones_;
+  ZoneTable* zones_;
   std::deque<Entry> entries_;
   Index keyCount_ = 0;
   std::vector<std::vector<std::uint32_t>> keyBlocks_;

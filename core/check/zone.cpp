@@ -80,6 +80,12 @@ std::vector<std::pair<TimerSet, Zone>> Zone::outcomesOf(const Delay& delay) cons
   return outcomes;
 }
 
+Zone Zone::hullWith(const Zone& other) const {
+  Zone hull = *this;
+  std::ranges::transform(bounds_, other.bounds_, hull.bounds_.begin(), std::ranges::max);
+  return hull;
+}
+
 bool Zone::includes(const Zone& other) const {
   return std::ranges::equal(bounds_, other.bounds_, std::greater_equal());
 }

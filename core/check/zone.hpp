@@ -74,6 +74,8 @@ class Zone {
   /// Each set of timers that may run out in the delay, with the zone after that.
   std::vector<std::pair<TimerSet, Zone>> outcomesOf(const Delay& delay) const;
   bool includes(const Zone& other) const;
+  /// The smallest zone that includes both.
+  Zone hullWith(const Zone& other) const;
 
   bool operator==(const Zone&) const = default;
   template <class Hash>

@@ -3,6 +3,8 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/node_hash_map.h>
 
+#include <optional>
+
 #include "check/zone.hpp"
 
 namespace locklab {
@@ -19,6 +21,12 @@ class ZoneTable {
   const Zone& operator[](ZoneId id) const { return *zones_[static_cast<std::size_t>(id)]; }
   bool includes(ZoneId outer, ZoneId inner) const {
     return outer == inner || (*this)[outer].includes((*this)[inner]);
+  }
+
+  ZoneId hullOf(ZoneId one, ZoneId other) {
+    const auto [entry, isNew] = hulls_.try_emplace({one, other});
+    if (isNew) entry->second = numberOf((*this)[one].hullWith((*this)[other]));
+    return entry->second;
   }
 
   ZoneId withTimers(ZoneId id, const TimerSources& sources) {
@@ -65,6 +73,7 @@ class ZoneTable {
   std::vector<std::optional<ZoneId>> stretched_;
   absl::flat_hash_map<std::pair<ZoneId, TimerSources>, ZoneId> changed_;
   absl::node_hash_map<std::pair<ZoneId, Delay>, Outcomes> delayed_;
+  absl::flat_hash_map<std::pair<ZoneId, ZoneId>, ZoneId> hulls_;
 };
 
 }  // namespace locklab

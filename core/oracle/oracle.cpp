@@ -51,6 +51,14 @@ std::string_view scriptIn(const Command& command) {
   return command.is("SCRIPT") && words.size() == 3 ? words[2] : std::string_view{};
 }
 
+/// Loads the script of an EVAL, and gives the EVALSHA that does the same.
+Command byDigest(Connection& connection, const Command& eval) {
+  const auto words = eval.words();
+  Names cached{"EVALSHA", connection.require(Command("SCRIPT", "LOAD", words.at(1))).text};
+  cached.insert(cached.end(), words.begin() + 2, words.end());
+  return Command::fromWords(cached);
+}
+
 }  // namespace
 
 Settings settingsForAsking(Settings settings) {
@@ -71,6 +79,10 @@ Connection& Oracle::connection() {
   endpoint.database = ownDatabase;
   connection_ = std::make_unique<Connection>(endpoint);
   onServer_ = readKeyspace(*connection_);
+  // MONITOR would spell out the whole script for every question. A lock that relies on the script
+  // cache must find it as it left it.
+  if (role_ == Role::owner && !tracksScripts_)
+    keyspaceQuery_ = byDigest(*connection_, keyspaceQuery_);
   if (role_ == Role::owner)
     (feed_ = std::make_unique<Connection>(endpoint))->require(Command("MONITOR"));
   return *connection_;
@@ -134,7 +146,7 @@ Answer Oracle::askServer(const Question& question) {
   } else {
     if (question.shortOfMemory) lab_->applyFault({MoveKind::fill});
     lab_->setClockOf(host_, question.now + question.elapsed);
-    onServer_ = readKeyspace(connection());
+    onServer_ = keyspaceFrom(connection().require(keyspaceQuery_));
   }
   result.after.keys = onServer_;
   for (std::size_t index = 0; index < open.size(); ++index) {
@@ -191,7 +203,7 @@ std::vector<Reply> Oracle::runAsWorker(std::vector<Command> before,
     all.insert(all.end(), {Command("DISCARD"), Command("UNWATCH")});
   all.emplace_back("AUTH", "default", server.adminEndpoint().password);
   if (feed_) all.emplace_back("ECHO", marker_);
-  all.push_back(keyspaceQuery());
+  all.push_back(keyspaceQuery_);
 
   std::vector<Reply> replies = connection().askAll(all);
   const auto refused =

@@ -71,6 +71,7 @@ class Oracle {
   std::unique_ptr<Connection> connection_;
   std::unique_ptr<Connection> feed_;
   std::deque<Connection> watchers_;
+  Command keyspaceQuery_ = keyspaceQuery();
   Keyspace onServer_;
   absl::flat_hash_map<std::string, std::unique_ptr<Answer>> answers_;
   std::size_t bytes_ = 0;

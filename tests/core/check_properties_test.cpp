@@ -80,7 +80,8 @@ TEST(CheckProperty, ZonesAgreeWithStoppingAtEveryMillisecond) {
         const FaultBudget budget{pickNumber(0, 1), pickNumber(0, 1), 0, 0, 0, pickNumber(0, 2) / 2};
         const CheckResult zoned = decided(labs, settings, budget);
         const CheckResult plain = decided(
-            labs, settings, budget, {.zones = false, .freeRetries = false, .skipsTime = false});
+            labs, settings, budget,
+            {.zones = false, .freeRetries = false, .skipsTime = false, .sharedEffects = false});
         RC_ASSERT(violatedNames(zoned.statuses) == violatedNames(plain.statuses));
         RC_ASSERT(lengthsOf(zoned) == lengthsOf(plain));
         for (const auto& run : zoned.counterexamples) {

@@ -56,7 +56,7 @@ class StepListLock : public Lock {
   bool accept(const ListedStep& step, const Reply& reply) {
     if (reply.failed()) return step.optional;
     const bool needed =
-        step.need ? reply.asText() == fill(*step.need) : !step.needsYes || reply.ok();
+        step.need ? reply.asText() == fill(*step.need) : !step.needsOk || reply.ok();
     if (!step.save.empty()) saved[step.save] = reply.asText();
     if (step.givesFence) fence = reply.number();
     return needed;
@@ -142,7 +142,7 @@ bool ListedStep::sends(std::string_view placeholder) const {
 
 bool ListedStep::isSameAs(const ListedStep& other) const {
   const auto partsOf = [](const ListedStep& step) {
-    return std::tie(step.words, step.need, step.needsYes, step.optional, step.givesFence);
+    return std::tie(step.words, step.need, step.needsOk, step.optional, step.givesFence);
   };
   return partsOf(*this) == partsOf(other);
 }

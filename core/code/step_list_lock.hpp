@@ -24,7 +24,7 @@ class Pattern {
 struct ListedStep {
   std::vector<Pattern> words;
   std::optional<Pattern> need;
-  bool needsYes = false;  ///< In place of `need`: any reply but nil and 0.
+  bool needsOk = false;   ///< In place of `need`: any reply but nil and 0.
   bool optional = false;  ///< The list goes on after an error, or with no reply.
   bool givesFence = false;
   bool readsClock = false;

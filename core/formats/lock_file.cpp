@@ -68,8 +68,8 @@ class LockFileReader {
   }
 
   ListedStep readStep(const toml::table& table) {
-    file_->allowOnly(table,
-                     {"send", "script", "keys", "args", "need", "save", "fence", "optional"});
+    file_->allowOnly(
+        table, {"send", "script", "keys", "args", "need", "need_ok", "save", "fence", "optional"});
     const bool sends = table.contains("send");
     if (sends == table.contains("script"))
       file_->refuse(table, translated("a step has either a send or a script"));
@@ -127,9 +127,7 @@ class LockFileReader {
   }
 
   void readNeed(const toml::node& node, ListedStep& step) {
-    if (node.value_exact<bool>().value_or(false)) {
-      step.needsYes = true;
-    } else if (const auto number = node.value_exact<std::int64_t>()) {
+    if (const auto number = node.value_exact<std::int64_t>()) {
       step.need = Pattern::literal(std::to_string(*number));
     } else {
       const std::string need = file_->text(node, "need");
@@ -144,8 +142,10 @@ class LockFileReader {
       step.givesFence = file_->truth(*fence, "fence");
     if (const toml::node* optional = table.get("optional"))
       step.optional = file_->truth(*optional, "optional");
-    if (step.optional && table.contains("need"))
-      file_->refuse(table, translated("an optional step cannot have a need"));
+    if (const toml::node* ok = table.get("need_ok")) step.needsOk = file_->truth(*ok, "need_ok");
+    if (std::ranges::count(std::array{step.need.has_value(), step.needsOk, step.optional}, true) >
+        1)
+      file_->refuse(table, translated("a step has only one of need, need_ok and optional"));
     found.traits.fences = found.traits.fences || step.givesFence;
   }
 
@@ -183,7 +183,7 @@ class LockFileReader {
     std::ranges::replace(plain, '"', '\'');
     for (const std::string_view piece : split(plain, '\'')) inspectWord(piece);
     if (plain.find("math.random") != std::string::npos)
-      found.beyondCheck = translated("a script calls math.random, so it is not deterministic");
+      found.beyondCheck = translatable("a script calls math.random, so it is not deterministic");
   }
 
   void inspectWord(std::string_view word) {

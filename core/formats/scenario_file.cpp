@@ -230,7 +230,14 @@ Scenario parseScenario(std::string_view text, const std::filesystem::path& path)
   return scenario;
 }
 
+std::string whyNotSavable(const Scenario& scenario) {
+  if (!scenario.settings.lock->program) return {};
+  return translated(
+      "a lesson cannot hold a program, as opening a file never starts one; save a trace instead");
+}
+
 std::string scenarioText(const Scenario& scenario) {
+  if (const std::string why = whyNotSavable(scenario); !why.empty()) throw InputError(why);
   std::string text = fmt::format("version = {}\n", formatVersion);
   const auto addText = [&](std::string_view key, const std::string& value) {
     if (!value.empty()) text += fmt::format("{} = {}\n", key, tomlString(value));

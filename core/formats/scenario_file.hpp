@@ -9,7 +9,11 @@ namespace locklab {
 /// A lock file that it names is looked for beside `path`. Throws InputError.
 Scenario parseScenario(std::string_view text, const std::filesystem::path& path);
 
-/// TOML that opens as the same scenario on any machine: a lock file's text is included.
+/// Empty if `scenarioText` can write it.
+std::string whyNotSavable(const Scenario& scenario);
+
+/// TOML that opens as the same scenario on any machine: a lock file's text is included. Throws
+/// InputError.
 std::string scenarioText(const Scenario& scenario);
 
 /// A scenario whose schedule is the moves of a run, with the narration of those that `source`

@@ -5,6 +5,7 @@
 #include "base/language.hpp"
 #include "common/widgets.hpp"
 #include "formats/phrases.hpp"
+#include "program/program_lock.hpp"
 
 namespace locklab::ui {
 namespace {
@@ -71,10 +72,6 @@ SettingsForm::SettingsForm(const Workspace& workspace, const std::vector<Names>&
       addField(fieldTitle(name), field, field == faults_ ? 7 : usual);
     }
   }
-  connect(&workspace, &Workspace::locksChanged, this, [this] {
-    if (lock_ != nullptr && lock_->count() > 0)
-      listLocks(*lock_, workspace_->locks(), workspace_->locks().at(lock_->currentIndex()));
-  });
 }
 
 QWidget* SettingsForm::addField(const QString& title, QWidget* field, int stretch) {
@@ -137,7 +134,7 @@ Names parameterNames() {
 }
 
 QWidget* SettingsForm::makeField(const std::string& name) {
-  if (name == "lock") return lock_ = new QComboBox;
+  if (name == "lock") return makeLockField();
   if (name == "workload") {
     workload_ = new QComboBox;
     for (const auto& workload : builtInWorkloads()) {
@@ -171,16 +168,58 @@ QWidget* SettingsForm::makeField(const std::string& name) {
   return box;
 }
 
-void listLocks(QComboBox& box, const std::vector<LockKindPtr>& locks, const LockKindPtr& chosen) {
-  box.clear();
-  for (const LockKindPtr& lock : locks) {
-    box.addItem(lock->isBuiltIn() ? qt(lock->name)
-                                  : SettingsForm::tr("%1 (file)").arg(qt(lock->name)));
-    box.setItemData(box.count() - 1, plainTip(qt(translation(lock->summary))), Qt::ToolTipRole);
-    if (lock->name == chosen->name && lock->isBuiltIn() == chosen->isBuiltIn())
-      box.setCurrentIndex(box.count() - 1);
+QString titleOfLock(const QString& name, const LockKind& lock) {
+  if (lock.isBuiltIn()) return name;
+  if (isRecordedProgram(lock)) return SettingsForm::tr("%1 (recorded)").arg(name);
+  return (lock.program ? SettingsForm::tr("%1 (program)") : SettingsForm::tr("%1 (file)"))
+      .arg(name);
+}
+
+QWidget* SettingsForm::makeLockField() {
+  lock_ = new QComboBox;
+  connect(lock_, &QComboBox::currentIndexChanged, this, [this](int index) {
+    if (index < std::ssize(locks_)) chosenLock_ = locks_.at(index);
+  });
+  connect(lock_, &QComboBox::activated, this, [this](int index) {
+    if (index < std::ssize(locks_)) return;
+    listLocks(chosenLock_);
+    emit workspace_->programRequested(this, [this](const LockKindPtr& lock) { takeProgram(lock); });
+  });
+  connect(workspace_, &Workspace::locksChanged, this, [this] {
+    if (!chosenLock_) return;
+    // A lock keeps its place in the workspace's list, also when it is edited.
+    const auto place = std::ranges::find(locks_, chosenLock_) - locks_.begin();
+    listLocks(isRecordedProgram(*chosenLock_) ? chosenLock_ : workspace_->locks().at(place));
+  });
+  return lock_;
+}
+
+void SettingsForm::listLocks(const LockKindPtr& chosen) {
+  const QSignalBlocker quiet(lock_);
+  locks_ = workspace_->locks();
+  if (isRecordedProgram(*chosen)) locks_.push_back(chosen);
+  lock_->clear();
+  LockKindPtr found = locks_.front();
+  for (const LockKindPtr& lock : locks_) {
+    lock_->addItem(titleOfLock(qt(lock->name), *lock));
+    lock_->setItemData(lock_->count() - 1, plainTip(qt(translation(lock->summary))),
+                       Qt::ToolTipRole);
+    if (lock->name != chosen->name || lock->isBuiltIn() != chosen->isBuiltIn()) continue;
+    lock_->setCurrentIndex(lock_->count() - 1);
+    found = lock;
   }
-  box.setMaxVisibleItems(box.count());
+  chosenLock_ = found;
+  lock_->addItem(tr("Choose a program…"));
+  lock_->setMaxVisibleItems(lock_->count());
+}
+
+void SettingsForm::takeProgram(const LockKindPtr& program) {
+  listLocks(program);
+  // In a search each new branch starts a process, so a check begins with two workers.
+  const bool isOfCheck = std::ranges::count(cells_, "stalls", &Cell::name) > 0;
+  for (const auto& [setting, box] : numbers_) {
+    if (isOfCheck && setting->name == "workers") box->setValue(std::min(box->value(), 2.0));
+  }
 }
 
 void SettingsForm::load(const Scenario& scenario) {
@@ -188,7 +227,7 @@ void SettingsForm::load(const Scenario& scenario) {
   loaded_ = settings.workload;
   if (workload_ != nullptr) workload_->setCurrentText(qt(loaded_->name()));
   showWhatMatters();
-  if (lock_ != nullptr) listLocks(*lock_, workspace_->locks(), settings.lock);
+  if (lock_ != nullptr) listLocks(settings.lock);
   for (const auto& [choice, box] : choices_)
     box->setCurrentIndex(static_cast<int>(choice->get(settings)));
   if (faults_ != nullptr) {
@@ -202,7 +241,7 @@ void SettingsForm::load(const Scenario& scenario) {
 Scenario SettingsForm::edited(Scenario scenario) const {
   Settings& settings = scenario.settings;
   changeWorkload(settings, &chosenWorkload());
-  if (lock_ != nullptr) settings.lock = workspace_->locks().at(lock_->currentIndex());
+  if (lock_ != nullptr) settings.lock = chosenLock_;
   for (const auto& [choice, box] : choices_) choice->put(settings, box->currentIndex());
   if (faults_ != nullptr) {
     settings.faults.clear();

@@ -35,6 +35,9 @@ class SettingsForm : public QWidget {
   };
 
   QWidget* makeField(const std::string& name);
+  QWidget* makeLockField();
+  void listLocks(const LockKindPtr& chosen);
+  void takeProgram(const LockKindPtr& program);
   const Workload& chosenWorkload() const;
   /// Hides the fields that have no effect on the chosen workload.
   void showWhatMatters();
@@ -46,6 +49,8 @@ class SettingsForm : public QWidget {
   Names only_;
   QComboBox* workload_ = nullptr;
   QComboBox* lock_ = nullptr;
+  std::vector<LockKindPtr> locks_;  ///< The items of `lock_`, but for its last.
+  LockKindPtr chosenLock_;
   std::vector<std::pair<const ChoiceSetting*, QComboBox*>> choices_;
   QLineEdit* faults_ = nullptr;
   std::vector<std::pair<const NumberSetting*, QDoubleSpinBox*>> numbers_;
@@ -60,6 +65,7 @@ inline Names serverSettingNames() {
   return {"topology", "persistence", "eviction", "hash-tag"};
 }
 
-void listLocks(QComboBox& box, const std::vector<LockKindPtr>& locks, const LockKindPtr& chosen);
+/// The name, and whether the lock is a file or a program.
+QString titleOfLock(const QString& name, const LockKind& lock);
 
 }  // namespace locklab::ui

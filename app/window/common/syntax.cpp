@@ -3,7 +3,28 @@
 #include <QRegularExpression>
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace locklab::ui {
+
+namespace {
+
+/// How much of the text fits in that many columns; a Chinese character takes two.
+int fittingLength(QStringView text, int columns) {
+  int length = 0;
+  while (length < text.size()) {
+    const int units = text[length].isHighSurrogate() && length + 1 < text.size() ? 2 : 1;
+    const QStringView letter = text.mid(length, units);
+    columns -= letter.front().unicode() < 128
+                   ? 1
+                   : static_cast<int>(displayWidth(letter.toUtf8().toStdString()));
+    if (columns < 0 && length > 0) break;
+    length += units;
+  }
+  return length;
+}
+
+}  // namespace
 
 std::vector<QColor> syntaxColors(const QString& line, const Look& look) {
   // One group for each colour below: comments, strings, keywords, numbers.
@@ -29,15 +50,16 @@ int hangingIndent(const QString& line, int columns) {
 
 std::vector<int> rowStarts(const QString& line, int columns) {
   std::vector<int> starts{0};
-  for (int room = columns; line.size() - starts.back() > room;
-       room = columns - hangingIndent(line, columns)) {
-    const QStringView row = QStringView(line).mid(starts.back(), room + 1);
+  for (int width = columns;; width = columns - hangingIndent(line, columns)) {
+    const QStringView rest = QStringView(line).mid(starts.back());
+    const int room = fittingLength(rest, width);
+    if (room == rest.size()) return starts;
+    const QStringView row = rest.left(room + 1);
     // After a comma if one is near the end, or else at any space.
     qsizetype space = row.lastIndexOf(u", ") + 1;
     if (space < room * 2 / 3) space = row.lastIndexOf(' ');
     starts.push_back(starts.back() + (space > room / 3 ? static_cast<int>(space) + 1 : room));
   }
-  return starts;
 }
 
 }  // namespace locklab::ui

@@ -1,5 +1,7 @@
 #include "common/verdict_panel.hpp"
 
+#include "story/wording.hpp"
+
 #include "code/workload.hpp"
 
 namespace locklab::ui {
@@ -52,7 +54,7 @@ void showStatus(QLabel* mark, Status status) {
   constexpr std::array signs{"✓", "✗", "?"};
   constexpr std::array tones{Tone::good, Tone::bad, Tone::plain};
   mark->setText(signs.at(static_cast<std::size_t>(status)));
-  mark->setAccessibleName(qt(nameOf(status)));
+  mark->setAccessibleName(qt(statusText(status)));
   setTone(mark, tones.at(static_cast<std::size_t>(status)));
 }
 

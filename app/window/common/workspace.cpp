@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/setting_table.hpp"
+#include "program/program_lock.hpp"
 
 namespace locklab::ui {
 
@@ -60,7 +61,7 @@ void Workspace::noteAnswered() {
 void Workspace::replaceLock(const LockKindPtr& old, const LockKindPtr& edited,
                             const QObject* origin) {
   const auto isOld = [&](const LockKindPtr& lock) {
-    return lock->name == old->name && lock->fileText == old->fileText;
+    return lock->name == old->name && lock->fileText == old->fileText && !lock->program;
   };
   std::ranges::replace_if(locks_, isOld, edited);
   emit locksChanged();
@@ -71,11 +72,12 @@ void Workspace::replaceLock(const LockKindPtr& old, const LockKindPtr& edited,
 }
 
 void Workspace::addLock(const LockKindPtr& lock) {
-  if (lock->isBuiltIn()) return;
+  if (lock->isBuiltIn() || isRecordedProgram(*lock)) return;
   const auto old = std::ranges::find_if(locks_, [&](const LockKindPtr& known) {
     return !known->isBuiltIn() && known->name == lock->name;
   });
-  if (old != locks_.end() && (*old)->fileText == lock->fileText) return;
+  if (old != locks_.end() && (*old)->fileText == lock->fileText && (*old)->program == lock->program)
+    return;
   if (old != locks_.end()) {
     *old = lock;
   } else {

@@ -25,7 +25,8 @@ class Workspace : public QObject {
 
   /// The built-in locks, then the user's own. A lock keeps its place in the list.
   const std::vector<LockKindPtr>& locks() const { return locks_; }
-  /// Takes the place of the user's lock of that name, if there is one.
+  /// Takes the place of the user's lock of that name, if there is one. The record of a
+  /// program cannot run, and is left out.
   void addLock(const LockKindPtr& lock);
 
   /// Wherever `old` is listed or chosen, `edited` takes its place.
@@ -57,6 +58,9 @@ class Workspace : public QObject {
   void previousLessonRequested();
   void runRequested(const std::shared_ptr<const locklab::Run>& run, const QString& title);
   void liveRequested();
+  /// `chosen` follows once the user has named a program and it is among the locks.
+  void programRequested(QWidget* parent,
+                        const std::function<void(const LockKindPtr&)>& chosen) const;
 
  private:
   Scenario scenario_;

@@ -6,8 +6,10 @@
 #include "common/banner.hpp"
 #include "formats/course.hpp"
 #include "formats/file_kind.hpp"
+#include "formats/recorded_run.hpp"
 #include "formats/replay.hpp"
 #include "formats/version.hpp"
+#include "program/program_lock.hpp"
 #include "shell/dialogs.hpp"
 
 namespace locklab::ui {
@@ -43,6 +45,10 @@ Jobs::Outcome Files::read(const std::string& path) {
       run->caveats = trace.caveats;
       return [this, run, title] { emit runOpened(run, title); };
     }
+    if (isRecordedProgram(*trace.settings.lock))
+      return [this, run = std::make_shared<Run>(recordedRun(trace)), title] {
+        emit runOpened(run, title);
+      };
     Lab lab(workspace_->program);
     return [this, run = std::make_shared<Run>(replay(lab, trace).run), title] {
       emit runOpened(run, title);

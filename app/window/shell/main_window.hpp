@@ -10,6 +10,7 @@
 #include "live_page/live_view.hpp"
 #include "shell/course_guide.hpp"
 #include "shell/files.hpp"
+#include "shell/program_chooser.hpp"
 #include "shell/sidebar.hpp"
 #include "shell/unsaved_work.hpp"
 
@@ -47,7 +48,7 @@ class MainWindow : public QMainWindow {
 
   Page page() const { return static_cast<Page>(pages_->currentIndex()); }
   View& view() const { return *views_.at(pages_->currentIndex()); }
-  bool isBusy() const { return files_.isBusy() || view().isBusy(); }
+  bool isBusy() const { return files_.isBusy() || programChooser_.isBusy() || view().isBusy(); }
   Workspace& workspace() { return workspace_; }
   UnsavedWork& unsavedWork() { return unsaved_; }
   Files& files() { return files_; }
@@ -98,6 +99,7 @@ class MainWindow : public QMainWindow {
   Workspace workspace_;
   CourseGuide guide_;
   Files files_;
+  ProgramChooser programChooser_{workspace_};
   Sidebar* sidebar_;
   StepView* step_;
   LiveView* live_;

@@ -31,6 +31,15 @@ void addFileMenu(MainWindow& window) {
   addCommand(menu, "openFolder", Menus::tr("Open a &folder of lessons…"), {}, [&] {
     chooseFolderToOpen(&window, [&window](const QString& path) { window.files().open(path); });
   });
+  addCommand(menu, "chooseProgram", Menus::tr("Choose a pro&gram…"), {}, [&] {
+    Workspace& workspace = window.workspace();
+    emit workspace.programRequested(&window, [&workspace](const LockKindPtr& program) {
+      Scenario edited = workspace.scenario();
+      requireLockIsTaken(*edited.settings.workload);
+      edited.settings.lock = program;
+      workspace.changeSettings(edited);
+    });
+  });
   QMenu* recent = menu->addMenu(Menus::tr("Open &recent"));
   recent->setObjectName("recent");
   QObject::connect(recent, &QMenu::aboutToShow, recent,

@@ -61,6 +61,10 @@ void saveLesson(MainWindow& window) {
     showMessage(&window, Saving::tr("Check the settings."), asSentence(qt(error.what())));
     return;
   }
+  if (const std::string why = whyNotSavable(draft); !why.empty()) {
+    showMessage(&window, Saving::tr("That could not be saved."), asSentence(qt(why)));
+    return;
+  }
   // A line that no longer fits would make the saved file fail to open.
   if (draft.adapted && !draft.schedule.empty()) {
     showMessage(&window, Saving::tr("Save this from Step."),

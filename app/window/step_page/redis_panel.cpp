@@ -120,7 +120,7 @@ void RedisPanel::markHoldLoss(const Moment& moment) {
     const auto* loss = event.find<HoldLoss>();
     if (loss == nullptr) continue;
     const bool byServer = moment.scene.conditions.layout.lockServers > 1;
-    const QString name = qt(byServer ? nameOf(loss->server) : printable(loss->key));
+    const QString name = qt(byServer ? serverText(loss->server) : printable(loss->key));
     const auto entry = std::ranges::find(entries_, name, &Entry::name);
     if (entry == entries_.end()) continue;
     entry->color = look_->colors().bad;
@@ -141,7 +141,7 @@ void RedisPanel::addEachServer(const Moment& moment) {
       const Entry whole = entryFor(*key, moment);
       entry = {.value = whole.value, .color = whole.color, .changed = whole.changed};
     }
-    entry.name = qt(nameOf(server));
+    entry.name = qt(serverText(server));
     entries_.push_back(entry);
   }
 }

@@ -96,8 +96,12 @@ void StepView::connectNarration() {
   connect(narration_, &NarrationBar::closeRequested, this, &StepView::toggleNarration);
 }
 
+bool StepView::canBeNarrated() const {
+  return !challengeJudge_.isActive() && !workspace_->scenario().settings.lock->program;
+}
+
 void StepView::toggleNarration() {
-  narration_->setVisible(narration_->isHidden() && !challengeJudge_.isActive());
+  narration_->setVisible(narration_->isHidden() && canBeNarrated());
   if (!narration_->isHidden()) narration_->setFocus();
   present();
 }
@@ -281,7 +285,7 @@ void StepView::presentBanner() {
   Commentary words =
       Commentary::of(*moment_, scenario_, branches_.isScripted(), *workspace_, authors);
   narration_->present(*moment_, qt(authors));
-  if (challengeJudge_.isActive()) narration_->hide();
+  if (!canBeNarrated()) narration_->hide();
   QString aside = tr("%1 · step %2 of %3")
                       .arg(qt(timeText(moment_->scene.now)))
                       .arg(moment_->position)
@@ -298,7 +302,8 @@ void StepView::presentBanner() {
     offers = {onwardOffer(*workspace_, scenario_)};
   } else if (moment_->isLast() && !moment_->run->caveats.failure.empty()) {
     offers = {{"retry", tr("Try again"), [this] { showScenario(); }}};
-  } else if (branches_.current().unsaved && narration_->isHidden() && !workspace_->look.isTight()) {
+  } else if (branches_.current().unsaved && canBeNarrated() && narration_->isHidden() &&
+             !workspace_->look.isTight()) {
     offers = {{"narrate", tr("Write the narration"), [this] { toggleNarration(); }}};
   }
   banner_->say(words.tone, words.headline, words.body, aside, std::move(offers));
@@ -394,6 +399,8 @@ Scenario StepView::withMovesMadeByHand(Scenario lesson) const {
 
 std::vector<Scenario> StepView::unsavedLessons() const {
   std::vector<Scenario> lessons;
+  if (!branches_.run() && !broughtBack_) return lessons;
+  if (!whyNotSavable(scenario_).empty()) return lessons;
   if (broughtBack_) lessons.push_back(scenario_);
   for (const Branches::Branch& branch : branches_.all()) {
     if (branch.unsaved) lessons.push_back(lessonOf(branch, scenario_));

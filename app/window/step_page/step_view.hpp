@@ -75,6 +75,7 @@ class StepView : public View {
  private:
   QWidget* makeEditorPanel();
   void connectNarration();
+  bool canBeNarrated() const;
   std::string wordsAtCursor() const;
   QWidget* makeTimelinePanel();
   QBoxLayout* makeSwitches();

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "formats/lock_file.hpp"
-#include "step_page/marked_code.hpp"
 #include "story/wording.hpp"
 
 namespace locklab::ui {
@@ -66,7 +65,7 @@ Move WorkerCard::moveOf(std::size_t button) const {
   return {kinds.at(button), worker_};
 }
 
-void WorkerCard::present(WorkerId worker, const Moment& moment, const Listing& listing,
+void WorkerCard::present(WorkerId worker, const Moment& moment, MarkedCode code,
                          const Objector& objection) {
   const WorkerView& view = moment.scene[worker];
   worker_ = worker;
@@ -78,9 +77,7 @@ void WorkerCard::present(WorkerId worker, const Moment& moment, const Listing& l
   why_->setWholeText(qt(words.why));
 
   const bool broke = moment.brokenBy(worker);
-  MarkedCode marked;
-  marked.add(listing, std::array{worker}, moment, *look_);
-  code_->setLines(std::move(marked.lines));
+  code_->setLines(std::move(code.lines), code.focus);
   last_->setWholeText(view.last ? qt(describeInBrief(*view.last)) : tr("no command yet"));
   if (view.last) last_->setToolTip(plainTip(qt(shortened(describeInFull(*view.last), 2000))));
   last_->setEnabled(view.last != nullptr);

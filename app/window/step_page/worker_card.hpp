@@ -2,7 +2,7 @@
 
 #include "common/code_view.hpp"
 #include "common/widgets.hpp"
-#include "step_page/moment.hpp"
+#include "step_page/marked_code.hpp"
 
 namespace locklab::ui {
 
@@ -19,8 +19,7 @@ class WorkerCard : public QFrame {
  public:
   explicit WorkerCard(const Look& look);
 
-  void present(WorkerId worker, const Moment& moment, const Listing& listing,
-               const Objector& objection);
+  void present(WorkerId worker, const Moment& moment, MarkedCode code, const Objector& objection);
   /// Beside a code pane that all share, it has just the worker's state.
   void showParts(bool details, bool buttons);
   void offerEdit(bool offered) { edit_->setVisible(offered); }

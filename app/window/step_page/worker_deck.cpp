@@ -1,10 +1,19 @@
 #include "step_page/worker_deck.hpp"
 
+#include "code/lock.hpp"
 #include "code/workload.hpp"
 #include "step_page/marked_code.hpp"
+#include "step_page/program_lines.hpp"
 #include "story/wording.hpp"
 
 namespace locklab::ui {
+namespace {
+
+bool runsProgram(const Settings& settings) {
+  return settings.lock->program && settings.workload->version.usesLock;
+}
+
+}  // namespace
 
 WorkerDeck::WorkerDeck(const Look& look)
     : look_(&look),
@@ -65,12 +74,20 @@ void WorkerDeck::presentCards() {
     cards_.at(index)->setVisible(shown);
     if (!shown) continue;
     const WorkerId worker = folded ? chosen_ : workerAt(index);
-    cards_.at(index)->present(worker, *moment_, listingOf(worker), objection_);
+    cards_.at(index)->present(worker, *moment_, codeOf(worker), objection_);
     // All workers have the one lock, so one card has the button.
     const bool isLast = folded || index + 1 == workers;
     cards_.at(index)->offerEdit(offersEdit_ && isLast && !look_->isTight() &&
                                 moment_->run->settings.workload->version.usesLock);
   }
+}
+
+MarkedCode WorkerDeck::codeOf(WorkerId worker) {
+  if (runsProgram(moment_->run->settings))
+    return programLines(std::array{worker}, *moment_, *look_);
+  MarkedCode marked;
+  marked.add(listingOf(worker), std::array{worker}, *moment_, *look_);
+  return marked;
 }
 
 const Listing& WorkerDeck::listingOf(WorkerId worker) {
@@ -82,6 +99,13 @@ const Listing& WorkerDeck::listingOf(WorkerId worker) {
 }
 
 void WorkerDeck::presentSharedCode() {
+  if (const Settings& settings = moment_->run->settings; runsProgram(settings)) {
+    std::vector<WorkerId> all;
+    std::ranges::copy(firstWorkers(settings.workers), std::back_inserter(all));
+    MarkedCode code = programLines(all, *moment_, *look_);
+    sharedCode_->setLines(std::move(code.lines), code.focus);
+    return;
+  }
   std::vector<std::pair<const Listing*, std::vector<WorkerId>>> groups;
   for (const WorkerId worker : firstWorkers(moment_->run->settings.workers)) {
     const Listing& listing = listingOf(worker);

@@ -25,6 +25,7 @@ class WorkerDeck : public QWidget {
 
   void presentCards();
   void presentSharedCode();
+  MarkedCode codeOf(WorkerId worker);
   const Listing& listingOf(WorkerId worker);
   TableCell cellAt(int row, int column) const;
 

@@ -55,7 +55,8 @@ TEST_F(ProgramChoice, ItsCardHasItsCommandsAndLogAndItsTraceStartsNothing) {
   openLesson("setnx-one-winner");
   const std::string script = folder.write("lock.sh", shellLock);
   trigger("chooseProgram");
-  answerProgramDialog("sh " + script);
+  answerProgramDialog("sh '" + script + "'");
+  ASSERT_EQ(QApplication::activeModalWidget(), nullptr) << text("complaint");
   activate();
   window->view().playhead()->moveTo(window->view().playhead()->length());
   const std::string shown = card("cardA");

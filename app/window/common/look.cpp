@@ -5,22 +5,33 @@
 #include <cmath>
 
 #include "base/embedded.hpp"
+#include "drawing/palette.hpp"
 
 namespace locklab::ui {
 
+namespace {
+
+QColor colorOfInk(drawing::Ink ink, bool dark) {
+  return drawing::colorOf(ink, dark ? drawing::Palette::dark : drawing::Palette::light);
+}
+
+}  // namespace
+
 Colors Look::colorsFor(bool dark) {
-  if (dark)
-    return {0x14181F, 0x1E242E, 0x36404F, 0xE9EDF3, 0xA3AEBF,
-            0x56B4E9, 0x10151C, 0xFF8073, 0x4CD0A0};
-  return {0xF3F5F8, 0xFFFFFF, 0xDDE2EA, 0x1B2230, 0x5B6679, 0x0072B2, 0xFFFFFF, 0xC4261A, 0x0A7A52};
+  using drawing::Hue;
+  return {.page = dark ? 0x14181F : 0xF3F5F8,
+          .panel = colorOfInk({Hue::panel}, dark),
+          .line = colorOfInk({Hue::line}, dark),
+          .text = colorOfInk({Hue::text}, dark),
+          .faint = colorOfInk({Hue::faint}, dark),
+          .accent = colorOfInk({Hue::accent}, dark),
+          .onAccent = dark ? 0x10151C : 0xFFFFFF,
+          .bad = colorOfInk({Hue::bad}, dark),
+          .good = dark ? 0x4CD0A0 : 0x0A7A52};
 }
 
 QColor Look::colorOf(WorkerId worker) const {
-  // After Okabe and Ito's palette, deepened for a light page.
-  constexpr std::array<QRgb, 6> light{0x0072B2, 0xB86E00, 0x008563, 0xA64D86, 0x5B5FC7, 0x6B7000};
-  constexpr std::array<QRgb, 6> dark{0x56B4E9, 0xE69F00, 0x2FC49A, 0xDB94BC, 0xA5A8F5, 0xD6CD4A};
-  if (worker == WorkerId::nobody) return colors_.faint;
-  return (dark_ ? dark : light).at(indexOf(worker) % light.size());
+  return colorOfInk(drawing::Ink::of(worker), dark_);
 }
 
 QColor Look::tint(const QColor& color, double strength) const {

@@ -10,6 +10,8 @@
 
 namespace locklab::ui {
 
+using LockTaker = std::function<void(const LockKindPtr&)>;
+
 /// What all the views share: the scenario on the table and the locks to choose from.
 class Workspace : public QObject {
   Q_OBJECT
@@ -59,8 +61,7 @@ class Workspace : public QObject {
   void runRequested(const std::shared_ptr<const locklab::Run>& run, const QString& title);
   void liveRequested();
   /// `chosen` follows once the user has named a program and it is among the locks.
-  void programRequested(QWidget* parent,
-                        const std::function<void(const LockKindPtr&)>& chosen) const;
+  void programRequested(QWidget* parent, const locklab::ui::LockTaker& chosen) const;
 
  private:
   Scenario scenario_;

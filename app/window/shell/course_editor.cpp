@@ -5,6 +5,7 @@
 #include <QFileDialog>
 #include <QFormLayout>
 
+#include "export/course_handout.hpp"
 #include "formats/file_kind.hpp"
 #include "shell/dialogs.hpp"
 
@@ -61,7 +62,8 @@ class CourseEditor : public QDialog {
         addStop(*library_, lesson.name, qt(lesson.title));
     }
     for (const std::string_view stop : {CoursePlan::matrixStop, CoursePlan::serverMatrixStop})
-      addStop(*library_, std::string(stop), titleOfMatrix(stop));
+      addStop(*library_, std::string(stop),
+              qt(stopTitles({{.stops = {std::string(stop)}}}).front()));
     library_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     library_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     library_->setAccessibleName(tr("Built-in lessons"));
@@ -100,9 +102,9 @@ class CourseEditor : public QDialog {
   void load(const Course& course) {
     title_->setText(qt(course.title));
     summary_->setText(qt(course.summary));
-    const QStringList titles = titlesOfStops(course);
+    const Names titles = stopTitles(course);
     for (int place = 0; const std::string& stop : course.stops)
-      addStop(*order_, stop, titles[place++]);
+      addStop(*order_, stop, qt(titles[place++]));
     if (isPath(course.name))
       suggestion_ =
           QFileInfo(qt(course.name)).isDir() ? qt(course.name + "/course.toml") : qt(course.name);

@@ -44,6 +44,7 @@ class ProgramDialog : public QDialog {
     status_->setText(words);
     buttons->button(QDialogButtonBox::Ok)->setEnabled(tone == Tone::bad);
     resize(width(), heightForWidth(width()));
+    command->setFocus();
   }
 
   QLineEdit* command = new QLineEdit;
@@ -60,7 +61,7 @@ ProgramChooser::ProgramChooser(Workspace& workspace) : workspace_(&workspace) {
   connect(workspace_, &Workspace::programRequested, this, &ProgramChooser::ask);
 }
 
-void ProgramChooser::ask(QWidget* parent, const std::function<void(const LockKindPtr&)>& chosen) {
+void ProgramChooser::ask(QWidget* parent, const LockTaker& chosen) {
   auto* dialog = new ProgramDialog(parent);
   dialog->command->setText(lastCommand_);
   const auto complain = [dialog](const QString& why) { dialog->say(Tone::bad, asSentence(why)); };

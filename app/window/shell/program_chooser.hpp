@@ -15,7 +15,7 @@ class ProgramChooser : public QObject {
   explicit ProgramChooser(Workspace& workspace);
 
   /// `chosen` may throw InputError, which keeps the dialog open with the message.
-  void ask(QWidget* parent, const std::function<void(const LockKindPtr&)>& chosen);
+  void ask(QWidget* parent, const LockTaker& chosen);
   bool isBusy() const { return jobs_.isBusy(); }
 
  private:

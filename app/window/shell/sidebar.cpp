@@ -4,6 +4,7 @@
 
 #include "code/workload.hpp"
 #include "common/widgets.hpp"
+#include "export/course_handout.hpp"
 #include "homework/assignment.hpp"
 
 namespace locklab::ui {
@@ -70,24 +71,6 @@ QListWidgetItem* lessonItem(const Scenario& lesson, const QString& title,
 
 }  // namespace
 
-QString titleOfMatrix(std::string_view stop) {
-  return stop == CoursePlan::matrixStop ? Sidebar::tr("The matrix: workers fail")
-                                        : Sidebar::tr("The matrix: Redis fails");
-}
-
-QStringList titlesOfStops(const Course& course) {
-  QStringList titles;
-  for (auto lesson = course.lessons.begin(); const std::string& stop : course.stops) {
-    if (CoursePlan::isMatrix(stop)) {
-      titles << titleOfMatrix(stop);
-    } else {
-      titles << qt(lesson->title.empty() ? lesson->name : lesson->title);
-      ++lesson;
-    }
-  }
-  return titles;
-}
-
 Sidebar::Sidebar(const Workspace& workspace) : look_(&workspace.look) {
   setObjectName("sidebar");
   list_->setObjectName("lessons");
@@ -144,9 +127,9 @@ void Sidebar::showCourse(const Course& course) {
   for (; courseRows_ > 0; --courseRows_) delete list_->item(0);
   marked_ = -1;
   list_->insertItem(courseRows_++, headingItem(qt(course.title)));
-  const QStringList titles = titlesOfStops(course);
+  const Names titles = stopTitles(course);
   for (auto lesson = course.lessons.begin(); const std::string& stop : course.stops) {
-    const QString title = QString("%1. %2").arg(courseRows_).arg(titles[courseRows_ - 1]);
+    const QString title = QString("%1. %2").arg(courseRows_).arg(qt(titles[courseRows_ - 1]));
     list_->insertItem(courseRows_++, CoursePlan::isMatrix(stop)
                                          ? rowItem(stop, title, {stop})
                                          : lessonItem(*lesson++, title, course.title));

@@ -7,9 +7,6 @@
 
 namespace locklab::ui {
 
-QString titleOfMatrix(std::string_view stop);
-QStringList titlesOfStops(const Course& course);
-
 /// The open course, the library of lessons by chapter, and the assignments, with a search.
 class Sidebar : public QFrame {
   Q_OBJECT

@@ -5,6 +5,7 @@
 #include "base/language.hpp"
 #include "formats/setting_table.hpp"
 #include "homework/solution.hpp"
+#include "program/program_lock.hpp"
 #include "step/player.hpp"
 
 namespace locklab::ui {
@@ -32,17 +33,8 @@ void Branches::clear() {
 void Branches::open(const Scenario& scenario) {
   clear();
   jobs_.start([this, scenario](const Jobs::Context& job) -> Jobs::Outcome {
-    bench_.session.reset();
-    std::shared_ptr<const Run> run;
-    try {
-      Lab& lab = bench_.lab.get();
-      run = std::make_shared<Run>(scenario.challenge ? playSolution(lab, scenario, job.stop)
-                                                     : playScenario(lab, scenario, job.stop));
-    } catch (const LabError&) {
-      bench_.discard();
-      throw;
-    }
-    if (!run->caveats.failure.empty()) bench_.discard();
+    const auto run =
+        untilProgramIsKnown(scenario.settings, [&] { return bench_.opened(scenario, job.stop); });
     if (!run->caveats.failure.empty() && run->moves.empty()) throw LabError(run->caveats.failure);
     return [this, run, scripted = !scenario.challenge] {
       branches_ = {{run, std::nullopt, scripted}};
@@ -82,7 +74,9 @@ void Branches::act(int position, const Move& move, bool worthSaving) {
   jobs_.start(
       [this, from, position, move, worthSaving, parent = current_](const Jobs::Context& job) {
         return [this, position, parent, worthSaving,
-                longer = bench_.continued(*from, position, move, job.stop)] {
+                longer = untilProgramIsKnown(from->settings, [&] {
+                  return bench_.continued(*from, position, move, job.stop);
+                })] {
           current_ = parent;
           std::map<int, std::string> narration = branches_[parent].narration;
           narration.erase(narration.upper_bound(position), narration.end());
@@ -98,10 +92,26 @@ void Branches::act(int position, const Move& move, bool worthSaving) {
       });
 }
 
+std::shared_ptr<const Run> Branches::Bench::opened(const Scenario& scenario,
+                                                   const std::stop_token& stop) {
+  session.reset();
+  try {
+    auto run = std::make_shared<Run>(scenario.challenge ? playSolution(lab.get(), scenario, stop)
+                                                        : playScenario(lab.get(), scenario, stop));
+    if (!run->caveats.failure.empty()) discard();
+    return run;
+  } catch (const LabError&) {
+    discard();
+    throw;
+  }
+}
+
 std::shared_ptr<const Run> Branches::Bench::continued(const Run& from, int position,
                                                       const Move& move,
                                                       const std::stop_token& stop) {
   const auto kept = std::span(from.moves).first(position);
+  if (const int now = programRevision(from.settings); std::exchange(revision, now) != now)
+    session.reset();
   try {
     if (!session || session->run().moves.size() != kept.size() ||
         !startsWith(session->run(), kept) ||

@@ -54,7 +54,9 @@ class Branches : public QObject {
   struct Bench {
     LabOnDemand lab;
     std::unique_ptr<Session> session;
+    int revision = 0;  ///< Of the session's program, if its lock is one.
 
+    std::shared_ptr<const Run> opened(const Scenario& scenario, const std::stop_token& stop);
     std::shared_ptr<const Run> continued(const Run& from, int position, const Move& move,
                                          const std::stop_token& stop);
     void discard();

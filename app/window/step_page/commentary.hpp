@@ -4,7 +4,7 @@
 
 #include "common/widgets.hpp"
 #include "common/workspace.hpp"
-#include "step_page/moment.hpp"
+#include "story/moment.hpp"
 
 namespace locklab::ui {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/code_view.hpp"
-#include "step_page/moment.hpp"
+#include "story/moment.hpp"
 
 namespace locklab::ui {
 

@@ -3,7 +3,7 @@
 #include <QLineEdit>
 
 #include "common/widgets.hpp"
-#include "step_page/moment.hpp"
+#include "story/moment.hpp"
 
 namespace locklab::ui {
 

@@ -1,17 +1,14 @@
 #pragma once
 
-#include <QCoreApplication>
 #include <QWidget>
 
 #include "common/look.hpp"
-#include "step_page/moment.hpp"
+#include "story/moment.hpp"
 
 namespace locklab::ui {
 
 /// The keys as the servers hold them, beside what the workers believe.
 class RedisPanel : public QWidget {
-  Q_DECLARE_TR_FUNCTIONS(RedisPanel)
-
  public:
   explicit RedisPanel(const Look& look);
 
@@ -30,11 +27,6 @@ class RedisPanel : public QWidget {
     bool changed = false;
   };
 
-  Entry entryFor(const KeyView& key, const Moment& moment) const;
-  Entry entryForMissing(const std::string& name, const Moment& moment) const;
-  void addEachServer(const Moment& moment);
-  void markHoldLoss(const Moment& moment);
-  void addBelief(const Scene& scene);
   int heightOf(const Entry& entry) const;
 
   const Look* look_;

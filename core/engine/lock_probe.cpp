@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "code/workload.hpp"
 #include "engine/solo_runs.hpp"
 #include "oracle/times.hpp"
 
@@ -16,6 +17,10 @@ std::string LockKeys::fingerprint() const {
 Admission OracleProbe::attempt(LockKeys& state) {
   // On a connection that no worker has.
   constexpr WorkerId fresh = workerAt(seatCount);
+  // Those that the question leaves out are empty.
+  while (std::ssize(state.servers) < layoutOf(*settings_).lockServers)
+    state.servers.push_back(
+        {lockServer(static_cast<int>(state.servers.size()) + 1), {}, state.workerClock});
   std::map<ServerId, ServerState> servers;
   for (LockKeys::OnServer& server : state.servers) servers[server.id].keys = std::move(server.keys);
   const auto ask = [&](const Exchange& exchange) {

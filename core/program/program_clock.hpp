@@ -23,8 +23,9 @@ struct ProgramClock {
 
   Instant monotonic{};
   Instant wall{};
-  /// Some code reads the clock until it changes, so after many reads it creeps on, by under 1 ms.
-  int readsAtThisTime = 0;
+  /// Some code, such as libuuid, reads the clock until it changes. For a thread that keeps reading
+  /// it from one place it creeps on, by under 1 ms. By thread: that place, and how often in a row.
+  std::map<pid_t, std::pair<std::uint64_t, int>> repeatedReads;
   std::uint64_t randomState = 0;
 
   std::map<pid_t, Instant> deadlines;  ///< Of each thread that waits with a timeout.

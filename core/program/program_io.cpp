@@ -135,10 +135,10 @@ void ProgramIo::fail(const std::string& why) const {
   for (const std::string& partial : {partialErrors_, partialOutput_}) {
     if (!partial.empty()) lines.push_back(partial);
   }
-  std::string log;
-  for (const std::string& line : lines) log += "\n  " + shortened(printable(line), widest);
+  for (std::string& line : lines) line = shortened(printable(line), widest);
+  const std::string log = joined(lines, " | ");
   throw ProgramError(log.empty() ? translated("{}. Its log is empty", why)
-                                 : translated("{}. The end of its log:{}", why, log));
+                                 : translated("{}. The end of its log: {}", why, log));
 }
 
 void ProgramIo::failForNoAnswer() const {

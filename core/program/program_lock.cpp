@@ -3,6 +3,7 @@
 #include "base/language.hpp"
 #include "program/outside_program.hpp"
 #include "program/program_client.hpp"
+#include "redis/command_traits.hpp"
 
 namespace locklab {
 namespace {
@@ -33,8 +34,10 @@ class ProgramLock : public Lock {
 std::string shortNameOf(std::string_view command) {
   constexpr std::size_t widest = 40;
   Names words;
-  for (const std::string_view word : split(command, ' ')) {
-    if (!word.empty() && word.find('=') == std::string_view::npos && !word.starts_with('-'))
+  for (std::string_view before; const std::string_view word : split(command, ' ')) {
+    const bool isClassPath = isAmong(std::exchange(before, word), {"-cp", "-classpath"});
+    if (!word.empty() && word.find('=') == std::string_view::npos && !word.starts_with('-') &&
+        !isClassPath)
       words.emplace_back(split(word, '/').back());
   }
   return shortened(printable(withoutPassword(joined(words, " "))), widest);

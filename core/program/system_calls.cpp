@@ -59,6 +59,7 @@ class Stopped {
     ptrace(PTRACE_GETREGS, thread, nullptr, &registers_);
   }
 
+  pid_t thread() const { return thread_; }
   long number() const { return static_cast<long>(registers_.orig_rax); }
   long result() const { return static_cast<long>(registers_.rax); }
   std::uint64_t stack() const { return registers_.rsp; }
@@ -110,10 +111,12 @@ Instant lengthOf(timeval time) {
   return std::min(seconds(time.tv_sec), forEver) + microseconds(time.tv_usec);
 }
 
-Instant readClock(ProgramClock& clock, bool ofWall) {
+Instant readClock(const Stopped& call, ProgramClock& clock, bool ofWall) {
   constexpr int readsBeforeCreeping = 2000;
   constexpr int mostCreep = 999;
-  const microseconds creep{std::clamp(++clock.readsAtThisTime - readsBeforeCreeping, 0, mostCreep)};
+  auto& [place, count] = clock.repeatedReads[call.thread()];
+  count = std::exchange(place, call.stack()) == call.stack() ? count + 1 : 0;
+  const microseconds creep{std::clamp(count - readsBeforeCreeping, 0, mostCreep)};
   return (ofWall ? clock.wall : clock.monotonic) + creep;
 }
 
@@ -128,7 +131,7 @@ void answerClockRead(Stopped& call, ProgramClock& clock) {
   const bool byId = call.number() == SYS_clock_gettime;
   if (byId && (id < 0 || id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID)) return;
   const Instant now = readClock(
-      clock, !byId || id == CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE || id == CLOCK_TAI);
+      call, clock, !byId || id == CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE || id == CLOCK_TAI);
   const time_t whole = now / seconds(1);
   const Instant rest = now % seconds(1);
   if (byId) call.write(given[1], timespec{whole, rest.count()});
@@ -187,7 +190,7 @@ std::optional<Instant> deadlineOf(const Stopped& call, const WaitingCall& kind,
   return absolute ? onMonotonicClock(clock, time) : clock.monotonic + time;
 }
 
-std::optional<TimedWait> beginWait(Stopped& call, pid_t thread, ProgramClock& clock) {
+std::optional<TimedWait> beginWait(Stopped& call, ProgramClock& clock) {
   const auto* kind = std::ranges::find(waitingCalls, call.number(), &WaitingCall::number);
   if (kind == waitingCalls.end()) return std::nullopt;
   const std::optional<Instant> deadline = deadlineOf(call, *kind, clock);
@@ -198,7 +201,7 @@ std::optional<TimedWait> beginWait(Stopped& call, pid_t thread, ProgramClock& cl
   endless.at(kind->timeoutArgument) = kind->unit == Unit::millis ? UINT64_MAX : 0;
   const bool sleeps = wait.number == SYS_nanosleep || wait.number == SYS_clock_nanosleep;
   call.set(sleeps ? SYS_pause : wait.number, endless, call.result());
-  clock.deadlines[thread] = *deadline;
+  clock.deadlines[call.thread()] = *deadline;
   return wait;
 }
 
@@ -289,7 +292,7 @@ std::optional<TimedWait> beginCall(pid_t thread, pid_t process, ProgramClock& cl
       return TimedWait{call.number(), call.arguments(), -EAGAIN};
     }
     default:
-      return beginWait(call, thread, clock);
+      return beginWait(call, clock);
   }
 }
 

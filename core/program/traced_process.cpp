@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/language.hpp"
+#include "program/same_core.hpp"
 
 namespace locklab {
 namespace {
@@ -91,6 +92,7 @@ void TracedProcess::failForEnding(int status) {
 }
 
 ProgramOutput TracedProcess::give(const ProgramInput& input) {
+  const SameCore sameCore(tracer_);
   for (std::optional<Millis> next;
        !input.afterStall && (next = nextDeadline()) && *next <= input.at;) {
     setTime(*next);
@@ -133,6 +135,7 @@ std::optional<Millis> TracedProcess::nextTimer(Millis horizon) {
 }
 
 std::optional<TimedOutput> TracedProcess::runAhead(Millis horizon) {
+  const SameCore sameCore(tracer_);
   Names log;
   lastActive_ = now_;
   while (const std::optional<Millis> next = nextTimer(horizon)) {

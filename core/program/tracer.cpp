@@ -23,9 +23,10 @@ class ThreadStatus {
       : text_(buffer_.data(),
               std::max<ssize_t>(pread(file.get(), buffer_.data(), buffer_.size(), 0), 0)) {}
 
-  /// One that has ended counts too, as the first thread of a process waits for the others.
+  /// A first thread that has ended counts too, for as long as it waits for the others.
   bool sleeps() const {
-    return field("\nState:").starts_with('S') || field("\nState:").starts_with('Z');
+    const std::string_view state = field("\nState:");
+    return state.starts_with('S') || (state.starts_with('Z') && number("\nThreads:") > 1);
   }
   std::int64_t number(std::string_view name) const { return parseInteger(field(name)).value_or(0); }
 
@@ -104,6 +105,7 @@ Tracer::~Tracer() {
 void Tracer::trace(const ShellCommand& command, std::promise<void>& started) {
   try {
     const std::lock_guard lock(mutex_);
+    tracerId_ = gettid();
     root_ = startTraced(command);
     threadOf(root_);
   } catch (const LabError&) {
@@ -193,9 +195,23 @@ std::optional<int> Tracer::ending() {
   return ending_;
 }
 
+void Tracer::keepThreadTo(pid_t thread, int core) {
+  cpu_set_t cores;
+  CPU_ZERO(&cores);
+  CPU_SET(core, &cores);
+  sched_setaffinity(thread, sizeof cores, &cores);
+}
+
+void Tracer::keepTo(int core) {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(core_, core) == core || threads_.empty()) return;
+  keepThreadTo(tracerId_, core);
+  for (const auto& [id, thread] : threads_) keepThreadTo(id, core);
+}
+
 void Tracer::setClocks(Instant monotonic, Instant wall) {
   const std::lock_guard lock(mutex_);
-  if (monotonic != clock_.monotonic) clock_.readsAtThisTime = 0;
+  if (monotonic != clock_.monotonic) clock_.repeatedReads.clear();
   clock_.monotonic = monotonic;
   clock_.wall = wall;
 }

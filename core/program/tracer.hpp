@@ -30,6 +30,10 @@ class Tracer {
   /// The status of waitpid, once the command has ended.
   std::optional<int> ending();
 
+  /// All its threads, and the one that traces them.
+  void keepTo(int core);
+  static void keepThreadTo(pid_t thread, int core);
+
   void setClocks(Instant monotonic, Instant wall);
   void seed(std::uint64_t seed);
   std::optional<Instant> nextDeadline();
@@ -54,6 +58,8 @@ class Tracer {
   ProgramClock clock_;
   std::map<pid_t, Thread> threads_;
   pid_t root_ = 0;
+  pid_t tracerId_ = 0;
+  int core_ = -1;
   pid_t lastAwake_ = 0;
   std::optional<int> ending_;
   bool killing_ = false;

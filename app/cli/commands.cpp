@@ -14,6 +14,7 @@
 #include "formats/replay.hpp"
 #include "formats/report_json.hpp"
 #include "formats/setting_table.hpp"
+#include "grade.hpp"
 #include "live/runner.hpp"
 #include "outputs.hpp"
 #include "reports.hpp"
@@ -108,6 +109,7 @@ Findings listCommand(const Options& options) {
   const std::vector<Chapter> chapters = course();
   if (!options.json) {
     printCatalog(Terminal(), chapters);
+    printAssignments();
     return {};
   }
   Json json;
@@ -127,6 +129,8 @@ Findings listCommand(const Options& options) {
                                    {"mode", nameOf(lesson.mode)}});
     }
   }
+  for (const std::string& name : assignmentNames())
+    json["assignments"].push_back({{"name", name}, {"title", findAssignment(name).title}});
   printJson(json);
   return {};
 }
@@ -252,6 +256,8 @@ Findings replayCommand(const Options& options) {
 ExitStatus carryOut(const Options& options) {
   checkOutputs(options);
   if (isAboutCourse(options)) return courseCommand(options);
+  if (options.action == Action::grade)
+    return gradeCommand(options, options.submissions, options.timeForEach);
   InvariantSet allowed;
   for (const std::string& name : options.allowed) allowed.set(indexOf(invariantNamed(name)));
   // In the order of Action.

@@ -112,7 +112,8 @@ CLI::App& addCommand(CLI::App& app, Options& options, Action action, const char*
   if (action == Action::list) return command;
   command.add_option("--redis-server", options.program.path, "The redis-server to start")
       ->type_name("PATH");
-  if (action == Action::replay || action == Action::course) return command;
+  if (action == Action::replay || action == Action::course || action == Action::grade)
+    return command;
 
   if (action != Action::matrix)
     command.add_option("scenario", options.subject, "A built-in name or a TOML file");
@@ -131,6 +132,20 @@ CLI::App& addCommand(CLI::App& app, Options& options, Action action, const char*
                "WORD");
   }
   return command;
+}
+
+void addGradeOptions(CLI::App& command, Options& options) {
+  command
+      .add_option("assignment", options.subject,
+                  translated("An assignment or a challenge: a built-in name or a TOML file"))
+      ->required();
+  command.add_option("folder", options.submissions, translated("The submissions"))->required();
+  command.add_option("--csv", options.csv, translated("Save the grades as a table"))
+      ->type_name("FILE");
+  addWholeNumber(command, "--time-limit-s",
+                 translated("Give up on a file after this long [{}]", options.timeForEach.count()),
+                 1, 10'000'000,
+                 [&options](auto time) { options.timeForEach = std::chrono::seconds(time); });
 }
 
 void addCommands(CLI::App& app, Options& options) {
@@ -179,6 +194,10 @@ void addCommands(CLI::App& app, Options& options) {
                  translated("List a course's lessons, or save them all as one handout").c_str());
   course.add_option("course", options.subject,
                     translated("A built-in name, a course file or a folder"));
+
+  CLI::App& grade = addCommand(app, options, Action::grade, "grade",
+                               translated("Mark a folder of homework, or one file").c_str());
+  addGradeOptions(grade, options);
 
   for (CLI::App* command : {&run, &check, &replay}) addExports(*command, options);
   for (CLI::App* command : {&run, &check, &compare, &matrix, &replay}) {
@@ -272,7 +291,7 @@ std::optional<Options> parseOptions(const Names& arguments) {
   }
   if (const Names strays = app.remaining(true); !strays.empty()) refuseStray(app, strays.front());
   if (app.get_subcommands().empty())
-    throw InputError("give a command: list, run, check, compare, matrix, replay or course");
+    throw InputError("give a command: list, run, check, compare, matrix, replay, course or grade");
   return options;
 }
 

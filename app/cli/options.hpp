@@ -2,19 +2,21 @@
 
 #include "check/limits.hpp"
 #include "check/matrix.hpp"
+#include "homework/grader.hpp"
 #include "live/live_run.hpp"
 #include "step/scenario.hpp"
 
 namespace locklab::cli {
 
-enum class Action : std::uint8_t { list, run, check, compare, matrix, replay, course };
+enum class Action : std::uint8_t { list, run, check, compare, matrix, replay, course, grade };
 
 enum class ExitStatus : std::uint8_t { holds, violated, badInput, noVerdict };
 
 /// The command line as it was typed; nothing in it has been looked up yet.
 struct Options {
   Action action = Action::list;
-  std::string subject;  ///< The scenario, the trace or the course.
+  std::string subject;  ///< The scenario, the trace, the course or the assignment.
+  std::string submissions;
   std::map<std::string, std::string> settings;
   Names faults;
   Names allowed;  ///< Invariants that may break.
@@ -36,6 +38,7 @@ struct Options {
   std::optional<std::string> redisUrl;
   ServerProgram program;
   CheckControl control;
+  std::chrono::seconds timeForEach = Grader::usualTimeLimit;  ///< Of the submissions.
 };
 
 /// Nothing if it has printed the help or the version. Throws InputError.

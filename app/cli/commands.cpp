@@ -6,6 +6,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "base/language.hpp"
 #include "check/sample.hpp"
 #include "course_command.hpp"
 #include "export/handout.hpp"
@@ -17,6 +18,7 @@
 #include "grade.hpp"
 #include "live/runner.hpp"
 #include "outputs.hpp"
+#include "programs.hpp"
 #include "reports.hpp"
 
 namespace locklab::cli {
@@ -56,6 +58,13 @@ std::vector<LockKindPtr> locksFrom(const Names& names) {
   return locks;
 }
 
+/// The programs, and then the locks.
+std::vector<LockKindPtr> locksGiven(const Options& options, const Settings& settings) {
+  std::vector<LockKindPtr> locks = programsFrom(options, settings);
+  std::ranges::move(locksFrom(options.locks), std::back_inserter(locks));
+  return locks;
+}
+
 /// The course's locks, after the run's own if that is none of them.
 std::vector<LockKindPtr> usualLocksBeside(const LockKindPtr& own) {
   std::vector<LockKindPtr> locks = locksFrom(courseLockNames());
@@ -68,7 +77,8 @@ std::vector<LockKindPtr> usualLocksBeside(const LockKindPtr& own) {
 /// failing that, the counter runs the course's locks, and another workload all its versions.
 std::vector<Variant> variantsFor(const Options& options, const Scenario& scenario) {
   const Settings& settings = scenario.settings;
-  const bool given = !options.locks.empty() || !options.workloads.empty();
+  const bool given =
+      !options.locks.empty() || !options.workloads.empty() || options.programs.size() > 1;
   if (auto pair = given ? std::vector<Variant>() : problemAndCure(scenario); !pair.empty())
     return pair;
   const std::vector<const Workload*> family = versionsOf(*settings.workload);
@@ -83,7 +93,7 @@ std::vector<Variant> variantsFor(const Options& options, const Scenario& scenari
   }
   std::vector<LockKindPtr> locks = !given && settings.workload->family.countsUp
                                        ? usualLocksBeside(settings.lock)
-                                       : locksFrom(options.locks);
+                                       : locksGiven(options, settings);
   if (locks.empty()) locks.push_back(settings.lock);
   std::vector<Variant> variants;
   for (const Workload* version : versions) {
@@ -190,6 +200,15 @@ Findings checkCommand(const Options& options) {
         counted(static_cast<std::int64_t>(progress.states), options.samples ? "schedule" : "state"),
         fractionalMillis(progress.elapsed) / 1000);
   };
+  InvariantSet printed;
+  if (scenario.settings.lock->program && !options.json) {
+    control.onCounterexample = [&](InvariantId id, const Run& run) {
+      if (watched) std::cerr << wipeLine;
+      if (!printed[indexOf(id)]) printCounterexample(Terminal(), id, run, false);
+      printed.set(indexOf(id));
+      std::cout.flush();
+    };
+  }
   CheckLabs labs(options.program);
   const CheckResult result = options.samples
                                  ? sample(labs, scenario.settings, scenario.budget,
@@ -204,17 +223,17 @@ Findings checkCommand(const Options& options) {
   if (options.json) {
     printJson(checkJson(result));
   } else {
-    printCheck(Terminal(), result);
+    printCheck(Terminal(), result, printed);
   }
   return {result.statuses};
 }
 
 Findings matrixCommand(const Options& options) {
   const Settings settings = scenarioFrom(options).settings;
+  const std::vector<LockKindPtr> locks = locksGiven(options, settings);
   std::vector<MatrixRow> rows;
   Findings findings;
-  computeMatrix(options.program, settings,
-                options.locks.empty() ? builtInLocks() : locksFrom(options.locks), options.failing,
+  computeMatrix(options.program, settings, locks.empty() ? builtInLocks() : locks, options.failing,
                 options.control, [&](MatrixRow row) {
                   for (const CheckResult& cell : row.cells) findings.push_back(cell.statuses);
                   rows.push_back(std::move(row));
@@ -233,7 +252,12 @@ Findings matrixCommand(const Options& options) {
 }
 
 Findings replayCommand(const Options& options) {
-  const Trace trace = readTrace(options.subject);
+  Trace trace = readTrace(options.subject);
+  if (!options.programs.empty() && !trace.settings.lock->program)
+    throw InputError(translated("this is not the trace of a program, so leave --program out"));
+  Options again = options;
+  if (!options.programs.empty()) again.servers = trace.settings.lock->traits.servers;
+  applyProgram(again, trace.settings);
   Lab lab(options.program);
   const auto kept = std::make_shared<const Replay>(replay(lab, trace));
   const Replay& replayed = *kept;

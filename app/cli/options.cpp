@@ -10,6 +10,7 @@
 #include "formats/lock_file.hpp"
 #include "formats/phrases.hpp"
 #include "formats/setting_table.hpp"
+#include "programs.hpp"
 #include "redis/command_traits.hpp"
 
 namespace locklab::cli {
@@ -104,6 +105,16 @@ void addLimits(CLI::App& command, Options& options) {
                  65'536, [&control](auto size) { control.mostBytes = size * mebibyte; });
 }
 
+void addProgram(CLI::App& command, Options& options) {
+  command.add_option("--program", options.programs, translated("Your own program as the lock"))
+      ->type_name("COMMAND")
+      ->allow_extra_args(false)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  addWholeNumber(command, "--servers", translated("Independent servers for a program [1]"), 1,
+                 mostLockServers,
+                 [&options](auto servers) { options.servers = static_cast<int>(servers); });
+}
+
 CLI::App& addCommand(CLI::App& app, Options& options, Action action, const char* name,
                      const char* meaning) {
   CLI::App& command = *app.add_subcommand(name, meaning);
@@ -112,6 +123,7 @@ CLI::App& addCommand(CLI::App& app, Options& options, Action action, const char*
   if (action == Action::list) return command;
   command.add_option("--redis-server", options.program.path, "The redis-server to start")
       ->type_name("PATH");
+  if (action != Action::course && action != Action::grade) addProgram(command, options);
   if (action == Action::replay || action == Action::course || action == Action::grade)
     return command;
 
@@ -220,7 +232,8 @@ void refuseMisplacedUrl(const Names& arguments) {
         word.find("://") == std::string::npos &&
         (std::filesystem::exists(word, ignored) ||
          isAmong(arguments[index - 1], {"--trace", "--html", "--csv", "--mermaid"}));
-    if (looksLikeRedisUrl(word) && !isFile && arguments[index - 1] != "--redis" &&
+    const bool isCommand = arguments[index - 1] == "--program" || word.starts_with("--program=");
+    if (looksLikeRedisUrl(word) && !isFile && !isCommand && arguments[index - 1] != "--redis" &&
         !word.starts_with("--redis="))
       throw InputError(whereUrlsGo);
   }
@@ -298,7 +311,8 @@ std::optional<Options> parseOptions(const Names& arguments) {
 Scenario scenarioFrom(const Options& options) {
   Scenario scenario = options.subject.empty() ? Scenario{.settings = defaultSettings()}
                                               : findScenario(options.subject);
-  const Scenario changed = withFlags(scenario, options);
+  Scenario changed = withFlags(scenario, options);
+  applyProgram(options, changed.settings);
   if (options.settings.contains("lock")) requireLockIsTaken(*changed.settings.workload);
   resettle(scenario, changed.settings);
   scenario.budget = changed.budget;

@@ -21,6 +21,8 @@ struct Options {
   Names faults;
   Names allowed;  ///< Invariants that may break.
   Names locks;
+  Names programs;  ///< Command lines.
+  std::optional<int> servers;
   Names workloads;
   std::vector<Failing> failing{Failing::workers, Failing::servers};
   std::optional<std::uint64_t> seed;

@@ -166,18 +166,23 @@ void printComparison(const Terminal& out, const Comparison& comparison) {
   }
 }
 
-void printCheck(const Terminal& out, const CheckResult& result) {
+void printCounterexample(const Terminal& out, InvariantId id, const Run& run, bool isShortest) {
+  const std::string_view name = invariant(id).name;
+  out.line();
+  out.paragraph(isShortest
+                    ? translated("A shortest way to break {}, confirmed on fresh servers:", name)
+                    : translated("A short way to break {}, confirmed on fresh servers:", name),
+                Ink::strong);
+  printLanes(out, run, nullptr, false);
+}
+
+void printCheck(const Terminal& out, const CheckResult& result, InvariantSet printed) {
+  if (printed.any()) out.line();
   out.paragraph(codeNameOf(result.settings) + " · " + result.bounds(), Ink::faint);
   for (const Invariant& rule : invariants()) {
-    if (const Run* run = result.counterexamples.at(indexOf(rule.id)).get()) {
-      out.line();
-      out.paragraph(
-          result.samples > 0
-              ? translated("A short way to break {}, confirmed on fresh servers:", rule.name)
-              : translated("A shortest way to break {}, confirmed on fresh servers:", rule.name),
-          Ink::strong);
-      printLanes(out, *run, nullptr, false);
-    }
+    const Run* run = result.counterexamples.at(indexOf(rule.id)).get();
+    if (run != nullptr && !printed[indexOf(rule.id)])
+      printCounterexample(out, rule.id, *run, result.samples == 0);
   }
   out.line();
   for (const Invariant& rule : invariantsOf(result.settings)) {

@@ -42,10 +42,6 @@ void searchOtherMoments(SearchLab& lab, const CheckResult& result, SearchResult&
   }
 }
 
-bool runsProgram(const Settings& settings) {
-  return settings.workload->version.usesLock && settings.lock->program;
-}
-
 SearchResult searchAll(Lab& lab, SearchTask task, LimitGuard& guard, CheckResult& result) {
   using Moments = CheckResult::Moments;
   const bool ofProgram = runsProgram(result.settings);

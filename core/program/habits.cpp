@@ -64,6 +64,7 @@ class Performer {
 
   Transcript alone() {
     Transcript transcript = rehearsal_->alone(*process);
+    outlastsRelease = rehearsal_->await(*process, transcript);
     finish();
     return transcript;
   }
@@ -85,6 +86,7 @@ class Performer {
 
  public:
   std::unique_ptr<TracedProcess> process;
+  bool outlastsRelease = false;
 };
 
 void noteTraits(const Transcript& transcript, Habits& habits) {
@@ -147,6 +149,7 @@ std::vector<std::unique_ptr<TracedProcess>> learnHabits(Rehearsal& rehearsal,
   } catch (const ProgramError&) {
     habits.reloadsScripts = false;
   }
+  habits.outlastsRelease = first.outlastsRelease;
   habits.tokenPlaces = std::move(places);
   noteTraits(alone, habits);
   noteTraits(contended, habits);

@@ -11,8 +11,9 @@ struct Habits {
   std::string firstDifference;
   /// A process that has finished acts like a new one, and so can play the next worker.
   bool isReusable = false;
-  bool tellsTimeOfDay = false;  ///< Its commands or its replies hold one.
-  bool reloadsScripts = true;   ///< It goes on when the server has forgotten them.
+  bool tellsTimeOfDay = false;   ///< Its commands or its replies hold one.
+  bool reloadsScripts = true;    ///< It goes on when the server has forgotten them.
+  bool outlastsRelease = false;  ///< A timer of its own makes it act when it holds nothing.
   bool fences = false;
   bool waitsForSignal = false;
 };

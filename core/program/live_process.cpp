@@ -17,18 +17,25 @@ void moveTo(std::vector<Item>& all, std::vector<Item>& more) {
 
 LiveProcess::LiveProcess(const ProgramPlan& plan, ProgramSettings settings, RehearsalServer& server)
     : patience_(plan.patience + settings.wait),
-      lease_(settings.lease),
       io_(plan, settings, server),
       process_(io_.command()) {
   io_.started();
 }
 
 void LiveProcess::awaitStart(const std::stop_token& stop) {
-  constexpr Millis betweenLooks{5};
-  const auto giveUpAt = Clock::now() + patience_;
-  for (int asleep = 0; asleep < 2 && !stop.stop_requested() && Clock::now() < giveUpAt;) {
-    io_.wait(betweenLooks);
-    asleep = !io_.receive() && process_.isAsleep() ? asleep + 1 : 0;
+  awaitSleep(patience_, false, stop);
+}
+
+void LiveProcess::awaitSleep(Instant longest, bool orActs, const std::stop_token& stop) {
+  constexpr Instant longestPause = Millis{5};
+  const auto until = Clock::now() + longest;
+  Instant pause = std::chrono::microseconds(100);
+  for (int asleep = 0; asleep < 2 && !stop.stop_requested() && Clock::now() < until;) {
+    if (asleep == 0) io_.wait(std::exchange(pause, std::min(2 * pause, longestPause)));
+    const bool wasBusy = io_.receive();
+    receive();
+    if (orActs && untaken_.acts()) return;
+    asleep = !wasBusy && process_.isAsleep() ? asleep + 1 : 0;
   }
   receive();
 }
@@ -58,16 +65,16 @@ bool LiveProcess::awaitAction(Instant longest) {
 ProgramOutput LiveProcess::give(const ProgramInput& input) {
   if (input.kind != ProgramInput::Kind::time) lastActive_ = Clock::now();
   io_.give(input);
-  // Its next step mostly comes at once, and a run that showed each such wait would be hard to read.
-  constexpr Millis prompt{10};
-  const bool isAwaited = !io_.unanswered().empty() && !io_.proxy().awaitsReply();
-  awaitAction(isAwaited ? prompt : Millis{});
+  receive();
+  // The time that it takes to think is no wait, and must not look like a pause between attempts.
+  constexpr Millis thinking{1000};
+  if (!io_.unanswered().empty() && !io_.proxy().awaitsReply()) awaitSleep(thinking, true);
+  // It may answer first, and send its last commands just afterwards.
+  constexpr Millis afterthought{10};
+  if (!untaken_.answers.empty() && !untaken_.answers.back().starts_with("acquired"))
+    awaitSleep(afterthought, false);
   untaken_.subscribes = subscribes_;
   return std::exchange(untaken_, {});
-}
-
-bool LiveProcess::hasGoneQuiet() const {
-  return Clock::now() > lastActive_ + lease_;
 }
 
 void LiveProcess::stall() {

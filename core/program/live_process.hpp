@@ -19,9 +19,6 @@ class LiveProcess : public Dialogue {
   std::optional<Millis> nextTimer(Millis /*horizon*/) override { return std::nullopt; }
   /// Whether it has acted within that time.
   bool awaitAction(Instant longest);
-  /// Whether it has been quiet for long enough to have no timer left.
-  bool hasGoneQuiet() const;
-  bool hasSubscription() const { return subscribes_; }
 
   void stall();
   void resume();
@@ -31,9 +28,10 @@ class LiveProcess : public Dialogue {
   using Clock = std::chrono::steady_clock;
 
   void receive();
+  /// Until it sleeps or, with `orActs`, has acted.
+  void awaitSleep(Instant longest, bool orActs, const std::stop_token& stop = {});
 
   Millis patience_;
-  Millis lease_;
   ProgramIo io_;
   GuardedProcess process_;
   ProgramOutput untaken_;

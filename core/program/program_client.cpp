@@ -54,11 +54,17 @@ void appendTexts(const Reply& reply, std::string& texts) {
 
 }  // namespace
 
-ProgramClient::ProgramClient(Worker& me, std::unique_ptr<Dialogue> live)
-    : me_(&me),
-      dialogue_(std::move(live)),
-      isLive_(dialogue_ != nullptr),
-      tokens_(me.identity().token) {}
+void ProgramClient::startLive(bool outlastsRelease) {
+  outlastsRelease_ = outlastsRelease;
+  startLiveProcess(programSettingsOf(me_->settings()));
+}
+
+void ProgramClient::startLiveProcess(ProgramSettings given) {
+  OutsideProgram& program = *me_->settings().lock->program;
+  auto process = std::make_unique<LiveProcess>(program.plan(), given, program.server());
+  live_ = process.get();
+  dialogue_ = std::move(process);
+}
 
 std::string ProgramClient::memory() const {
   if (!dialogue_) return {};
@@ -78,7 +84,7 @@ std::string ProgramClient::memory() const {
 Task<> ProgramClient::readClock() {
   Request request{Request::Kind::readClock};
   const Reply unixTime = co_await me_->ask(std::move(request));
-  if (!dialogue_) arrival_ = Millis{unixTime.number()};
+  if (!hasAsked_) arrival_ = Millis{unixTime.number()};
   now_ = std::max(now_, Millis{unixTime.number()} - arrival_);
 }
 
@@ -86,6 +92,10 @@ void ProgramClient::open(std::int64_t attempts) {
   const Settings& settings = me_->settings();
   ProgramSettings given = programSettingsOf(settings);
   if (attempts == 1 && attemptsOf(settings) > 1) given.wait = {};
+  if (live_ != nullptr) {
+    if (given.wait != settings.wait) startLiveProcess(given);
+    return;
+  }
   OutsideProgram& program = *settings.lock->program;
   dialogue_ =
       (isSolo() ? program.memoryLike(given) : program.memoryFor(given)).open({arrival_, isSolo()});
@@ -99,7 +109,7 @@ void ProgramClient::give(ProgramInput input, Queue& queue, Phase phase) {
   input.afterStall = input.afterStall || (timer_ && now_ > *timer_) ||
                      std::ranges::any_of(main_, isOverdue) ||
                      std::ranges::any_of(background_, isOverdue);
-  if (input.kind != Kind::line && !isLive_) {
+  if (input.kind != Kind::line && live_ == nullptr) {
     input.content = tokens_.withPlaceholders(std::move(input.content));
     appendTexts(input.content, heard_);
   }
@@ -162,7 +172,8 @@ Task<> ProgramClient::sendNext(Queue& queue, Phase phase) {
   Reply reply = co_await me_->ask(std::move(request));
   me_->setPhase(phase);
   co_await readClock();
-  if (timer && now_ >= *timer && reply.kind == Reply::Kind::silence) {
+  const bool hasMovedOn = live_ != nullptr ? live_->awaitAction({}) : timer && now_ >= *timer;
+  if (blocks && hasMovedOn && reply.kind == Reply::Kind::silence) {
     give({}, queue, next.phase);
     co_return;
   }
@@ -174,7 +185,7 @@ Task<> ProgramClient::sendNext(Queue& queue, Phase phase) {
 /// For the program's next timer, or for a message.
 Task<> ProgramClient::wait(Queue& queue, Phase phase) {
   const std::optional<Millis> timer = nextTimer();
-  const bool receives = isLive_ || (subscribes_ && isAsking_);
+  const bool receives = live_ != nullptr || (subscribes_ && isAsking_);
   if (!timer && !receives) throw LabError(translated("the program has stopped answering"));
   Request request{.kind = receives ? Request::Kind::receive : Request::Kind::sleep,
                   .duration = timer ? *timer - now_ : Millis::max()};
@@ -185,11 +196,15 @@ Task<> ProgramClient::wait(Queue& queue, Phase phase) {
   give({kind, kind == Kind::message ? std::move(message) : Reply()}, queue, phase);
 }
 
+bool ProgramClient::mayActByItself() {
+  return live_ != nullptr ? holds_ > 0 || outlastsRelease_ : nextTimer().has_value();
+}
+
 Task<> ProgramClient::runInBackground() {
   for (;;) {
     if (!background_.empty()) {
       co_await sendNext(background_, Phase::renew);
-    } else if (!isAsking_ && (isLive_ || nextTimer())) {
+    } else if (!isAsking_ && mayActByItself()) {
       co_await wait(background_, Phase::renew);
     } else {
       break;
@@ -207,14 +222,14 @@ void ProgramClient::takeOverBackground() {
 void ProgramClient::handOverToBackground() {
   background_.insert(background_.end(), main_.begin(), main_.end());
   main_.clear();
-  if (backgroundRuns_ || (background_.empty() && !isLive_ && (isSolo() || !nextTimer()))) return;
+  if (backgroundRuns_ || (background_.empty() && (isSolo() || !mayActByItself()))) return;
   backgroundRuns_ = true;
   me_->startTask(runInBackground(), std::string(taskName), std::string(taskName));
 }
 
 Task<std::string> ProgramClient::ask(std::string line, Phase phase, std::int64_t attempts) {
   co_await readClock();
-  if (!dialogue_) open(attempts);
+  if (!std::exchange(hasAsked_, true)) open(attempts);
   isAsking_ = true;
   if (background_.empty() || isSolo()) takeOverBackground();
   give({Kind::line, {Reply::Kind::string, std::move(line)}}, main_, phase);
@@ -231,6 +246,7 @@ Task<std::string> ProgramClient::ask(std::string line, Phase phase, std::int64_t
          !changesSubscription(main_.front().sent.command))
     co_await sendNext(main_, phase);
   isAsking_ = false;
+  if (answer_ != "failed") holds_ = std::max(0, holds_ + (phase == Phase::acquire ? 1 : -1));
   handOverToBackground();
   co_return std::exchange(answer_, {}).value_or("");
 }

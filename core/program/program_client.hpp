@@ -3,8 +3,7 @@
 #include <deque>
 
 #include "code/lock.hpp"
-#include "program/dialogue.hpp"
-#include "program/tokens.hpp"
+#include "program/live_process.hpp"
 
 namespace locklab {
 
@@ -14,8 +13,14 @@ namespace locklab {
 /// written.
 class ProgramClient : public LockClient {
  public:
-  /// A client that has a dialogue already is one of Live.
-  explicit ProgramClient(Worker& me, std::unique_ptr<Dialogue> live = nullptr);
+  explicit ProgramClient(Worker& me) : me_(&me), tokens_(me.identity().token) {}
+
+  /// Gives it a process on the wall clock. Its tasks then wait with `receive`, which the driver
+  /// must end when that process acts. With `outlastsRelease` it is served while it holds nothing,
+  /// too.
+  void startLive(bool outlastsRelease);
+  /// Null on the lab clock. It may be another one after the first acquire.
+  LiveProcess* live() const { return live_; }
 
   /// Gives the program a line, and returns its answer. `attempts` is that of the lock.
   Task<std::string> ask(std::string line, Phase phase, std::int64_t attempts);
@@ -31,6 +36,8 @@ class ProgramClient : public LockClient {
 
   Task<> readClock();
   void open(std::int64_t attempts);
+  void startLiveProcess(ProgramSettings given);
+  bool mayActByItself();
   void give(ProgramInput input, Queue& queue, Phase phase);
   void enqueue(SentCommand sent, Queue& queue, Phase phase);
   Millis horizon() const;
@@ -44,7 +51,10 @@ class ProgramClient : public LockClient {
 
   Worker* me_;
   std::unique_ptr<Dialogue> dialogue_;
-  bool isLive_;
+  LiveProcess* live_ = nullptr;
+  bool outlastsRelease_ = false;
+  bool hasAsked_ = false;
+  int holds_ = 0;
   TokenNames tokens_;
   Millis arrival_{};
   Millis now_{};                 ///< Since its arrival.

@@ -1,6 +1,7 @@
 #include "program/program_lock.hpp"
 
 #include "base/language.hpp"
+#include "code/workload.hpp"
 #include "program/outside_program.hpp"
 #include "program/program_client.hpp"
 #include "redis/command_traits.hpp"
@@ -83,6 +84,10 @@ LockKindPtr recordedProgram(std::string name, LockTraits traits) {
 
 bool isRecordedProgram(const LockKind& lock) {
   return lock.program && lock.program->isRecorded();
+}
+
+bool runsProgram(const Settings& settings) {
+  return settings.workload->version.usesLock && settings.lock->program;
 }
 
 std::string whyProgramIsBeyondCheck(const Settings& settings, const FaultBudget& budget) {

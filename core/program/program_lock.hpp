@@ -15,6 +15,8 @@ LockKindPtr programLock(ProgramPlan plan, const Settings& settings);
 LockKindPtr recordedProgram(std::string name, LockTraits traits);
 bool isRecordedProgram(const LockKind& lock);
 
+bool runsProgram(const Settings& settings);
+
 /// Why an exhaustive check of the settings' program would prove nothing; empty if it would not.
 std::string whyProgramIsBeyondCheck(const Settings& settings, const FaultBudget& budget);
 

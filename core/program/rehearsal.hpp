@@ -21,13 +21,13 @@ class Rehearsal {
   Transcript against(TracedProcess& process, TracedProcess& holder);
   /// Brings it from anywhere to where it holds nothing and is quiet. False if it never gets there.
   bool finish(TracedProcess& process);
+  /// Lets time pass until it acts. False if it never does.
+  bool await(TracedProcess& process, Transcript& transcript);
 
  private:
   /// Replies until it waits for no reply, or only in a blocking pop.
   void serve(TracedProcess& process, Transcript& transcript);
   void tell(TracedProcess& process, const std::string& line, Transcript& transcript);
-  /// Lets time pass until it acts. False if it never does.
-  bool await(TracedProcess& process, Transcript& transcript);
   void awaitAnswer(TracedProcess& process, int mostWaits, Transcript& transcript);
 
   RehearsalServer* server_;

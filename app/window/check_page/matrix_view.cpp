@@ -1,6 +1,7 @@
 #include "check_page/matrix_view.hpp"
 
 #include "base/language.hpp"
+#include "check/taught_locks.hpp"
 #include "check_page/findings.hpp"
 #include "check_page/gains.hpp"
 #include "common/verdict_panel.hpp"
@@ -59,11 +60,7 @@ void MatrixView::next() {
 
 std::vector<LockKindPtr> MatrixView::shownLocks() const {
   if (allLocks_->isChecked()) return workspace_->locks();
-  Names names = failing_ == Failing::workers ? courseLockNames()
-                                             : Names{"lua-release", "wait-replica", "redlock"};
-  names.emplace_back("fencing");
-  std::vector<LockKindPtr> locks;
-  for (const std::string& name : names) locks.push_back(builtInLock(name));
+  std::vector<LockKindPtr> locks = taughtLocks(failing_);
   std::ranges::copy_if(workspace_->locks(), std::back_inserter(locks),
                        [](const LockKindPtr& lock) { return !lock->isBuiltIn(); });
   return locks;

@@ -23,6 +23,7 @@ add_locklab_tests(locklab-tests core/*.cpp cli/*.cpp)
 target_link_libraries(locklab-tests PRIVATE GTest::gtest_main rapidcheck locklab_fuzz_targets
                       tomlplusplus::tomlplusplus)
 add_dependencies(locklab-tests locklab-cli)
+add_subdirectory(programs)
 
 add_test(NAME Reference.SpinAgreesOnSeededSettings
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/reference/agree-with-spin" $<TARGET_FILE:locklab-cli> 8)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include "base/language.hpp"
 #include "oracle/times.hpp"
+#include "program/scripts.hpp"
 #include "redis/command_traits.hpp"
 #include "redis/signal_commands.hpp"
 
@@ -95,6 +96,7 @@ void noteTraits(const Transcript& transcript, Habits& habits) {
     for (const std::string& answer : output.answers)
       habits.fences = habits.fences || answer.starts_with("acquired ");
     for (const SentCommand& sent : output.commands) {
+      for (std::string& verb : verbsOf(sent.command)) habits.verbs.insert(std::move(verb));
       habits.waitsForSignal =
           habits.waitsForSignal || subscribes(sent.command) || isBlockingPop(sent.command);
     }

@@ -14,6 +14,7 @@ struct Habits {
   bool tellsTimeOfDay = false;   ///< Its commands or its replies hold one.
   bool reloadsScripts = true;    ///< It goes on when the server has forgotten them.
   bool outlastsRelease = false;  ///< A timer of its own makes it act when it holds nothing.
+  std::set<std::string> verbs;   ///< Those of its scripts too.
   bool fences = false;
   bool waitsForSignal = false;
 };

@@ -1,12 +1,12 @@
 #include "program/program_client.hpp"
 
-#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 #include <algorithm>
 
 #include "base/language.hpp"
 #include "code/workload.hpp"
 #include "program/outside_program.hpp"
+#include "program/scripts.hpp"
 #include "redis/command_traits.hpp"
 #include "redis/signal_commands.hpp"
 
@@ -16,25 +16,6 @@ namespace {
 using Kind = ProgramInput::Kind;
 
 constexpr std::string_view taskName = "program";
-
-/// A script's first comment, or else the commands that it calls: "GET, DEL".
-std::string shortNameOf(const Command& command) {
-  constexpr std::size_t widest = 24;
-  if (!command.runsScript()) return {};
-  const std::string lua(trimmed(command.words().at(1)));
-  if (const auto first = trimmed(split(lua, '\n').front());
-      first.starts_with("-- ") && first.size() < widest)
-    return printable(first.substr(3));
-  Names verbs;
-  for (std::size_t at = 0; (at = lua.find("call(", at)) != std::string::npos; ++at) {
-    const std::size_t start = lua.find_first_not_of("(\"' \n", lua.find('(', at));
-    if (start == std::string::npos) break;
-    std::string verb =
-        absl::AsciiStrToUpper(lua.substr(start, lua.find_first_of("\"',) ", start) - start));
-    if (std::ranges::count(verbs, verb) == 0) verbs.push_back(std::move(verb));
-  }
-  return shortened(printable(joined(verbs, ", ")), widest);
-}
 
 /// A pop that is sent again waits only for what is left of its timeout.
 Command withTimeSpent(const Command& pop, Millis spent) {
@@ -163,9 +144,10 @@ Task<> ProgramClient::sendNext(Queue& queue, Phase phase) {
   const Queued next = free != queue.end() ? *free : queue.front();
   const bool blocks = isBlockingPop(next.sent.command);
   const std::optional<Millis> timer = blocks ? nextTimer() : std::nullopt;
-  Request request{.exchange = {next.sent.server, next.sent.command, shortNameOf(next.sent.command)},
-                  .duration = timer.value_or(now_) - now_,
-                  .errors = Request::Errors::areRepliesUnlessMalformed};
+  Request request{
+      .exchange = {next.sent.server, next.sent.command, scriptNameOf(next.sent.command)},
+      .duration = timer.value_or(now_) - now_,
+      .errors = Request::Errors::areRepliesUnlessMalformed};
   request.exchange.oneOfSeveral = me_->settings().lock->traits.servers > 1;
   if (blocks) request.exchange.command = withTimeSpent(next.sent.command, now_ - next.sentAt);
   me_->setPhase(next.phase);

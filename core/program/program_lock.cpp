@@ -99,6 +99,10 @@ std::string whyProgramIsBeyondCheck(const Settings& settings, const FaultBudget&
         "from racing. Until then, --sample plays random schedules.",
         habits.firstDifference);
   }
+  for (const std::string& verb : habits.verbs) {
+    if (const std::string why = whyBeyondCheck(verb); !why.empty())
+      return translated("This lock cannot be checked: {}.", why);
+  }
   if (!habits.reloadsScripts && budget.restarts + budget.failovers > 0) {
     return translated(
         "The program does not load its scripts again when the server has forgotten them, as it "

@@ -20,6 +20,26 @@ bool isLetterOrDigit(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0;
 }
 
+/// A Unix time in seconds, milliseconds, microseconds or nanoseconds, with or without a fraction.
+bool looksLikeTime(std::string_view text) {
+  constexpr std::size_t digitsOfSeconds = 10;
+  const std::string_view whole = text.substr(0, text.find('.'));
+  return whole.starts_with('1') && whole.size() >= digitsOfSeconds && whole.size() % 3 == 1 &&
+         text.find_first_not_of("0123456789.") == std::string_view::npos;
+}
+
+/// A deadline that is joined to a token is no part of it: others must be able to read it.
+void addWithTimeApart(std::string_view word, std::vector<std::string_view>& words) {
+  constexpr std::string_view joints = "-_+/=";
+  std::size_t joint = word.find_first_of(joints);
+  if (!looksLikeTime(word.substr(0, joint))) {
+    joint = word.find_last_of(joints);
+    if (!looksLikeTime(word.substr(joint + 1))) joint = std::string_view::npos;
+  }
+  words.push_back(word.substr(0, joint));
+  if (joint != std::string_view::npos) words.push_back(word.substr(joint + 1));
+}
+
 /// A UUID, a number and a text in base 64 are each one word.
 std::vector<std::string_view> wordsIn(std::string_view text) {
   const auto inWord = [](char letter) {
@@ -28,7 +48,7 @@ std::vector<std::string_view> wordsIn(std::string_view text) {
   std::vector<std::string_view> words;
   for (const auto* at = text.begin(); (at = std::find_if(at, text.end(), inWord)) != text.end();) {
     const auto* const end = std::find_if_not(at, text.end(), inWord);
-    words.emplace_back(std::exchange(at, end), end);
+    addWithTimeApart({std::exchange(at, end), end}, words);
   }
   return words;
 }

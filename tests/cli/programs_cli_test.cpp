@@ -21,8 +21,9 @@ TEST(ProgramCommands, CheckHasTwoWorkersAndPrintsEachCounterexampleOnce) {
 
 TEST(ProgramCommands, StandBesideBuiltInLocks) {
   for (const auto& [command, list] : {std::pair("compare", "runs"), std::pair("matrix", "rows")}) {
-    const Finished done = runCli({command, "--program", testProgram("plain"), "--program",
-                                  testProgram("get-then-del"), "--locks", "ttl", "--wait-ms", "0", "--json"});
+    const Finished done =
+        runCli({command, "--program", testProgram("plain"), "--program",
+                testProgram("get-then-del"), "--locks", "ttl", "--wait-ms", "0", "--json"});
     EXPECT_EQ(nlohmann::json::parse(done.out).at(list).size(), 3) << done.err;
   }
 }
@@ -65,7 +66,8 @@ std::string withChild(const std::string& ids) {
 }
 
 TEST(ProgramCommands, NoChildOutlivesALabThatIsKilled) {
-  for (const Names& mode : {Names{"check", "--workers", "8"}, {"run", "--live", "--work-ms", "60000"}}) {
+  for (const Names& mode :
+       {Names{"check", "--workers", "8"}, {"run", "--live", "--work-ms", "60000"}}) {
     const ScratchFolder folder;
     const std::string ids = folder.write("ids", "");
     Names arguments = mode;
@@ -73,13 +75,15 @@ TEST(ProgramCommands, NoChildOutlivesALabThatIsKilled) {
     Program lab("locklab-cli", arguments);
     // The rehearsal has four processes, and Live one more for each worker.
     const std::int64_t expected = mode[0] == "run" ? 7 : 4;
-    ASSERT_TRUE(eventually([&] { return std::ranges::count(readFile(ids, mebibyte), '\n') >= expected; }));
+    ASSERT_TRUE(
+        eventually([&] { return std::ranges::count(readFile(ids, mebibyte), '\n') >= expected; }));
     kill(lab.pid(), SIGKILL);
     lab.finish();
     const std::string started = readFile(ids, mebibyte);
     for (const std::string_view id : split(trimmed(started), '\n')) {
-      EXPECT_TRUE(eventually([&] { return !isRunning(static_cast<pid_t>(parseInteger(id).value_or(0))); }))
-          << mode[0];
+      EXPECT_TRUE(eventually([&] {
+        return !isRunning(static_cast<pid_t>(parseInteger(id).value_or(0)));
+      })) << mode[0];
     }
   }
 }
@@ -88,7 +92,8 @@ TEST(ProgramCommands, NoChildOutlivesALabThatIsKilled) {
 Finished runCliWithoutPtrace(const Names& arguments) {
   Finished done;
   std::jthread([&] {
-    const std::unique_ptr<void, void (*)(void*)> filter(seccomp_init(SCMP_ACT_ALLOW), seccomp_release);
+    const std::unique_ptr<void, void (*)(void*)> filter(seccomp_init(SCMP_ACT_ALLOW),
+                                                        seccomp_release);
     seccomp_rule_add_array(filter.get(), SCMP_ACT_ERRNO(EPERM), SCMP_SYS(ptrace), 0, nullptr);
     ASSERT_EQ(seccomp_load(filter.get()), 0);
     done = runCli(arguments);
@@ -102,8 +107,9 @@ TEST(ProgramCommands, WithoutPtraceLiveIsOfferedAndWorks) {
     EXPECT_EQ(done.status, 3);
     EXPECT_THAT(done.out + done.err, testing::AllOf(HasSubstr("ptrace"), HasSubstr("--live")));
   }
-  const Finished live = runCliWithoutPtrace({"run", "--live", "--program", testProgram("plain"), "--json",
-                                             "--work-ms", "1", "--lease-ms", "60000", "--wait-ms", "60000"});
+  const Finished live =
+      runCliWithoutPtrace({"run", "--live", "--program", testProgram("plain"), "--json",
+                           "--work-ms", "1", "--lease-ms", "60000", "--wait-ms", "60000"});
   const auto verdicts = nlohmann::json::parse(live.out).at("invariants");
   EXPECT_EQ(verdicts.at("mutual-exclusion"), "holds") << live.err;
   EXPECT_EQ(verdicts.at("no-mis-delete"), "unknown");

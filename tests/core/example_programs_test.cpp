@@ -30,7 +30,8 @@ constexpr std::array examples{
             "php symfony_lock.php"},
     Example{"go", "GO111MODULE=off GOPATH=/usr/share/gocode go build -o \"$OUT/redigo\" redigo.go",
             "\"$OUT/redigo\""},
-    Example{"java", "javac -d \"$OUT\" GetThenDel.java", "java -cp \"$OUT\" GetThenDel", false, true},
+    Example{"java", "javac -d \"$OUT\" GetThenDel.java", "java -cp \"$OUT\" GetThenDel", false,
+            true},
 };
 
 std::string variable(const char* name) {

@@ -1,5 +1,8 @@
 #include "live/key_tracker.hpp"
 
+#include "base/language.hpp"
+#include "live/live_program.hpp"
+
 #include <algorithm>
 
 #include "base/files.hpp"
@@ -26,6 +29,10 @@ KeyTracker::KeyTracker(const Settings& settings, const ServerProgram& program,
     probe_ = std::make_unique<OracleProbe>(settings, *oracle_, keyPrefix_);
   } else {
     probe_ = std::make_unique<PresenceProbe>();
+  }
+  if (!canBeProbed(settings)) {
+    probe_ = std::make_unique<PresenceProbe>();
+    doubt_ = translated("without ptrace the lab cannot try a program's lock by itself");
   }
   watch_ = std::make_unique<LockWatch>(settings, *probe_, keyPrefix_);
   // A program may be waiting for nothing but its turn on the processor.

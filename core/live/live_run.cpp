@@ -87,6 +87,9 @@ class LiveRun {
 
   Caveats run(const std::stop_token& stop) {
     const std::stop_callback relay(stop, [this] { stop_.request_stop(); });
+    guarded([&] {
+      for (LiveWorker& worker : workers_) worker.awaitStart(stop_.get_token());
+    });
     runThreads();
     for (const LiveWorker& worker : workers_) fail(worker.failure());
     const bool stopped = failure_.empty() && stop.stop_requested();
@@ -98,6 +101,7 @@ class LiveRun {
     caveats.failure = failure_;
     if (caveats.whyNotReplayable.empty()) caveats.whyNotReplayable = own_.whyNotReplayable;
     caveats.doubted |= own_.doubted;
+    doubtProgram(settings_, caveats);
     std::ranges::copy(own_.notes, std::back_inserter(caveats.notes));
     for (const LiveWorker& worker : workers_) {
       if (failure_.empty())
@@ -205,7 +209,7 @@ class LiveRun {
     servers_.awaitPrimary();
     LabClient hand(settings_, servers_);
     std::vector<Event> last = audit(hand.soloContext());
-    if (!stopped && settings_.workload->version.usesLock) {
+    if (!stopped && settings_.workload->version.usesLock && canBeProbed(settings_)) {
       const std::vector<Event> probed = probeAfterTimers(hand);
       last.insert(last.begin(), probed.begin(), probed.end());
       if (const auto missed =

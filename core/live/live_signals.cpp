@@ -34,7 +34,8 @@ bool LiveWorker::receiveAny() {
   for (std::size_t index = worker_.taskCount(); index-- > 0;) {
     if (!isBlocked(taskAt(index))) continue;
     collectSignals(false);
-    if (!router_.listener().hasSignalFor(taskAt(index))) continue;
+    const bool programHasActed = program_ != nullptr && program_->live()->awaitAction({});
+    if (!programHasActed && !router_.listener().hasSignalFor(taskAt(index))) continue;
     endWait(taskAt(index));
     return true;
   }
@@ -70,6 +71,13 @@ bool LiveWorker::awaitSignal(Instant until) {
       std::views::iota(std::size_t{0}, worker_.taskCount()) | std::views::transform(taskAt);
   if (std::ranges::none_of(tasks, [&](TaskId task) { return isBlocked(task); }))
     return pauseUntil(until);
+  if (program_ != nullptr) {
+    // It may act at any moment. While it also waits for a server, the two are looked at in turn.
+    const Millis turn = router_.listener().isIdle() ? lookEvery : Millis{1};
+    journal_->publish(entries_, now());
+    program_->live()->awaitAction(std::min<Instant>(until - now(), turn));
+    return !stop_.stop_requested();
+  }
   const auto waitsForEver = [&](TaskId task) {
     const Request* request = worker_.request(task);
     return request == nullptr || (isBlocked(task) && !request->longestWait());

@@ -40,6 +40,10 @@ Names LiveWorker::missedFaults() const {
   return notes;
 }
 
+void LiveWorker::awaitStart(const std::stop_token& stop) {
+  if (program_ != nullptr) program_->live()->awaitStart(stop);
+}
+
 void LiveWorker::run(Origin origin, const std::stop_token& stop) {
   origin_ = origin;
   stop_ = stop;
@@ -142,6 +146,7 @@ bool LiveWorker::applyFault(const Fault& fault) {
     return true;
   }
   if (move.kind == MoveKind::crash) {
+    if (program_ != nullptr) program_->live()->crash();
     record(worker_.eventIn(TaskId::main, EventKind::crashed));
     return false;
   }
@@ -152,8 +157,10 @@ bool LiveWorker::applyFault(const Fault& fault) {
     resumeTask(worker_, TaskId::main, {.kind = Input::Kind::workError}, *this);
     return true;
   }
+  if (program_ != nullptr) program_->live()->stall();
   record(worker_.eventIn(TaskId::main, EventKind::stalled, move.duration));
   if (!pauseUntil(now() + move.duration)) return false;
+  if (program_ != nullptr) program_->live()->resume();
   record(worker_.eventIn(TaskId::main, EventKind::resumed));
   return true;
 }
@@ -197,7 +204,7 @@ Delivery LiveWorker::send(const Exchange& exchange) {
   const bool lost = toLock && !hop.redirected && hop.reply.kind != Reply::Kind::silence &&
                     std::exchange(losesNextReply_, false);
   if (lost) router_.hangUp(exchange);
-  if (moving_ != TaskId::main && renewsOnceMore_ && hop.reply.ok())
+  if (moving_ != TaskId::main && renewsOnceMore_ && program_ == nullptr && hop.reply.ok())
     keptLock_ = keysOf(exchange.command).at(0).substr(servers.keyPrefix().size());
   return {std::move(hop.reply), lost,
           toLock ? servers.troubleOf(exchange.server) : ServerTrouble{}};

@@ -8,6 +8,7 @@
 #include "live/fault_queue.hpp"
 #include "live/host_mutex.hpp"
 #include "live/journal.hpp"
+#include "live/live_program.hpp"
 #include "live/live_servers.hpp"
 #include "live/merger.hpp"
 #include "live/router.hpp"
@@ -38,6 +39,8 @@ class LiveWorker : private Environment {
   /// The points of the settings' faults must be resolved.
   LiveWorker(const Settings& settings, WorkerId id, std::uint64_t seed, LiveShared& shared,
              HostMutex& hostMutex);
+  /// Returns when its program, if it has one, has started.
+  void awaitStart(const std::stop_token& stop);
   /// Returns when the worker has ended, is stopped or has failed.
   void run(Origin origin, const std::stop_token& stop);
 
@@ -87,6 +90,7 @@ class LiveWorker : private Environment {
   Journal* journal_;
   HostMutex* hostMutex_;
   Worker worker_;
+  ProgramClient* program_ = startProgram(worker_);
   Router router_;
   Dice dice_;
   bool diceThrown_ = false;

@@ -1,6 +1,7 @@
 #include "live/runner.hpp"
 
 #include "base/side_by_side.hpp"
+#include "program/program_lock.hpp"
 #include "step/player.hpp"
 #include "workloads/cache.hpp"
 
@@ -24,9 +25,11 @@ void doubtIfUntested(Run& run) {
 
 Run Runner::run(const Scenario& scenario, const std::stop_token& stop) {
   if (scenario.mode == Mode::step) {
-    Run run = playScenario(lab_.get(), scenario, stop);
-    if (!run.caveats.failure.empty()) lab_.discard();
-    return run;
+    return untilProgramIsKnown(scenario.settings, [&] {
+      Run run = playScenario(lab_.get(), scenario, stop);
+      if (!run.caveats.failure.empty()) lab_.discard();
+      return run;
+    });
   }
   live_.seed = scenario.seed.value_or(0);
   Run run = runLive(scenario.settings, live_, stop);

@@ -1,6 +1,7 @@
 #include "compare_page/variant_picker.hpp"
 
 #include "base/errors.hpp"
+#include "common/settings_form.hpp"
 #include "formats/cure_pair.hpp"
 
 namespace locklab::ui {
@@ -9,8 +10,7 @@ namespace {
 
 QString titleOf(const Variant& variant) {
   const QString name = qt(variant.name());
-  const bool ownFile = variant.workload->version.usesLock && !variant.lock->isBuiltIn();
-  return ownFile ? VariantPicker::tr("%1 (file)").arg(name) : name;
+  return variant.workload->version.usesLock ? titleOfLock(name, *variant.lock) : name;
 }
 
 /// The lesson and its cure, or else its code and a neighbour.
@@ -45,6 +45,10 @@ VariantPicker::VariantPicker(const Workspace& workspace) : workspace_(&workspace
     box->setMinimumWidth(1);
     all->addWidget(box);
     connect(box, &QComboBox::activated, this, [this, index](int choice) {
+      if (choice == std::ssize(choices_)) {
+        askForProgram(index);
+        return;
+      }
       chosen_.at(index) = choices_.at(choice);
       emit changed();
     });
@@ -59,6 +63,15 @@ VariantPicker::VariantPicker(const Workspace& workspace) : workspace_(&workspace
     emit changed();
   });
   connect(&workspace, &Workspace::locksChanged, this, &VariantPicker::present);
+}
+
+void VariantPicker::askForProgram(int index) {
+  present();
+  emit workspace_->programRequested(this, [this, index](const LockKindPtr& program) {
+    chosen_.at(index) = {program, workspace_->scenario().settings.workload};
+    present();
+    emit changed();
+  });
 }
 
 void VariantPicker::chooseForScenario() {
@@ -110,6 +123,8 @@ void VariantPicker::present() {
     if (index >= std::ssize(chosen_)) continue;
     box.clear();
     for (const Variant& choice : choices_) box.addItem(titleOf(choice));
+    if (workspace_->scenario().settings.workload->version.usesLock)
+      box.addItem(tr("Choose a program…"));
     box.setMaxVisibleItems(box.count());
     box.setCurrentText(titleOf(chosen_[index]));
     if (!chosen_[index].lesson) chosen_[index] = choices_.at(box.currentIndex());

@@ -30,6 +30,7 @@ class VariantPicker : public QWidget {
  private:
   void listChoices();
   void addOne();
+  void askForProgram(int index);
   void present();
 
   const Workspace* workspace_;

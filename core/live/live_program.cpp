@@ -37,6 +37,8 @@ void doubtProgram(const Settings& settings, Caveats& caveats) {
   if (!runsProgram(settings)) return;
   // The lab cannot tell a waiter that nothing will wake from one that is about to try again.
   caveats.doubted.set(indexOf(InvariantId::noMissedWakeUp));
+  if (settings.lock->traits.waitsForSignal)
+    caveats.notes.push_back(translated("Only Step and Check can see a program miss its wake-up."));
   if (!canBeProbed(settings) || outlastsRelease(settings))
     caveats.doubted.set(indexOf(InvariantId::noStuckLock));
 }

@@ -12,7 +12,8 @@ namespace {
 void checkBorrowable(const Settings& settings) {
   const Settings usual;
   if (!settings.lock->isBuiltIn()) {
-    throw InputError("a lock file or a program runs only on the lab's own servers, so leave the server URL out");
+    throw InputError(
+        "a lock file or a program runs only on the lab's own servers, so leave the server URL out");
   }
   if (layoutOf(settings).lockServers > 1) {
     throw InputError(settings.lock->name + " needs several servers, so leave the server URL out");

@@ -228,7 +228,24 @@ bool LiveWorker::pauseUntil(Instant until) {
   return sleepUntil(origin_.steady + until, stop_);
 }
 
+/// The lab waits for a program as it does for a message, but to the reader that is the program's
+/// own sleep, whose length shows only at its end. True if the event is dealt with.
+bool LiveWorker::recordWaitForProgram(const Event& event) {
+  if (program_ == nullptr || router_.listener().isPopping(event.task)) return false;
+  const bool ends = event.kind == EventKind::received && event.exchange() == nullptr;
+  if (event.task == TaskId::main && event.kind == EventKind::blocked) waitsForProgramSince_ = now();
+  if (event.task == TaskId::main && ends) {
+    Event slept = event;
+    slept.kind = EventKind::slept;
+    slept.at = now();
+    slept.payload = wholeMillis(slept.at - waitsForProgramSince_);
+    entries_.push_back({slept, slept.at});
+  }
+  return ends || event.kind == EventKind::blocked;
+}
+
 void LiveWorker::record(Event event) {
+  if (recordWaitForProgram(event)) return;
   for (Pending& pending : faults_) pending.watch.see(event);
   const EventKind kind = event.kind;
   const Instant at = now();
@@ -251,9 +268,10 @@ void LiveWorker::record(Event event) {
     entries_.push_back({event, at, true});
     entries_.back().event.kind = EventKind::won;
   }
-  afterCommand_ =
-      afterCommand_ && event.phase == Phase::work &&
-      (kind == EventKind::noted || kind == EventKind::refused || kind == EventKind::left);
+  const bool followsFromReply =
+      kind == EventKind::noted || kind == EventKind::refused || kind == EventKind::left;
+  afterCommand_ = afterCommand_ &&
+                  (kind == EventKind::logged || (event.phase == Phase::work && followsFromReply));
   entries_.push_back({std::move(event), at, afterCommand_, sentOn_});
   afterCommand_ = afterCommand_ || kind == EventKind::command;
   if (kind != EventKind::mutexUnlocked) return;

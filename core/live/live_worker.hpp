@@ -66,6 +66,7 @@ class LiveWorker : private Environment {
   bool await();
   bool lockMutex();
   bool pauseUntil(Instant until);
+  bool recordWaitForProgram(const Event& event);
 
   // live_signals.cpp
   bool isBlocked(TaskId task);
@@ -104,6 +105,7 @@ class LiveWorker : private Environment {
   std::optional<Millis> holdsUpNextFor_;
   bool leftWaiting_ = false;
   Instant timerEnd_{};
+  Instant waitsForProgramSince_{};
   std::string lockInUse_;
   Instant sentAt_{};
   Channel sentOn_ = Channel::none;

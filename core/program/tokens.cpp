@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "oracle/server_state.hpp"
 #include "redis/command_traits.hpp"

@@ -61,8 +61,8 @@ TEST(ProgramCommands, MisplacedOptionsAreRefused) {
 
 /// Each process of it starts a child in a session of its own, which notes its id.
 std::string withChild(const std::string& ids) {
-  return "setsid sh -c 'echo $$ >>" + ids + "; while :; do sleep 1000; done' </dev/null & exec " +
-         testProgram("plain");
+  return "setsid sh -c 'echo $$ >>\"" + ids +
+         "\"; while :; do sleep 1000; done' </dev/null & exec " + testProgram("plain");
 }
 
 TEST(ProgramCommands, NoChildOutlivesALabThatIsKilled) {

@@ -1,15 +1,15 @@
-#include <sys/syscall.h>
-
+#include "support/programs.hpp"
 #include "base/files.hpp"
 #include "check/matrix.hpp"
 #include "check/sample.hpp"
+#include "formats/phrases.hpp"
 #include "formats/replay.hpp"
+#include "formats/setting_table.hpp"
 #include "live/runner.hpp"
 #include "program/outside_program.hpp"
 #include "program/program_lock.hpp"
 #include "support/lab_helpers.hpp"
 #include "support/processes.hpp"
-#include "support/programs.hpp"
 
 namespace locklab::test {
 namespace {
@@ -206,6 +206,17 @@ TEST(Programs, RunLive) {
   EXPECT_EQ(run.caveats.failure, "");
   EXPECT_EQ(countOf(run, EventKind::entered), 3);
   EXPECT_EQ(run.verdict(), Verdict::holds);
+}
+
+TEST(Programs, ALiveCrashKillsTheProcessAndSoItsRenewals) {
+  Settings settings = withKind("renewing");
+  settings.workers = 1;
+  settings.faults = {parseFault("crash A before its last work command")};
+  const locklab::Run run =
+      Runner(serverUnderTest(), std::nullopt).run({.mode = Mode::live, .settings = settings}, {});
+  EXPECT_EQ(run.caveats.failure, "");
+  EXPECT_EQ(countOf(run, EventKind::crashed), 1);
+  EXPECT_EQ(run.statuses().at(indexOf(InvariantId::noStuckLock)), Status::holds);
 }
 
 }  // namespace

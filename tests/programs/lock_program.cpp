@@ -46,6 +46,7 @@ class Redis {
     return read();
   }
   std::string readWithin(Millis limit) {
+    if (!context_) return "lost";
     redisSetTimeout(context_.get(), {limit.count() / 1000, limit.count() % 1000 * 1000});
     return read();
   }

@@ -1,5 +1,6 @@
 #include "check/challenge.hpp"
 
+#include "base/language.hpp"
 #include "check/playback.hpp"
 #include "check/search.hpp"
 #include "code/lock.hpp"
@@ -38,7 +39,8 @@ Hint hintFor(Lab& lab, const Run& run, std::size_t moveCount, InvariantId target
   const Scene scene = run.sceneAfter(run.eventsAfter(moveCount));
   if (scene.over) return {};
   if (!run.settings.lock->beyondCheck.empty())
-    throw LabError("this lock cannot be checked: " + run.settings.lock->beyondCheck);
+    throw LabError(
+        translated("this lock cannot be checked: {}", translation(run.settings.lock->beyondCheck)));
   SearchTask task{
       .settings = run.settings, .budget = budget, .wanted = InvariantSet().set(indexOf(target))};
   for (std::size_t index = 0; index < moveCount; ++index) {

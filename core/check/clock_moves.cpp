@@ -51,7 +51,7 @@ void Model::addClockMoves(const Draft& draft) {
   const State& state = draft.state;
   std::uint32_t leftBehind = 0;
   std::uint32_t lingering = 0;
-  bool holdsUpEnd = false;
+  bool holdsUpEnd = !tables_.world(state.world).world.inTransit.heldUp.empty();
   bool anyoneAtWork = false;
   for (int seat = 0; seat < seats_; ++seat) {
     const WorkerState& worker = tables_.worker(state.seats[seat].state).state;
@@ -60,7 +60,7 @@ void Model::addClockMoves(const Draft& draft) {
     if (canRun && !worker.status.stalled) leftBehind |= seatBit(seat);
     if (worker.status.lingers()) lingering |= seatBit(seat);
     holdsUpEnd = holdsUpEnd || canRun || worker.pausesFreely || !worker.due.empty();
-    anyoneAtWork = anyoneAtWork || !worker.status.lingers();
+    anyoneAtWork = anyoneAtWork || !(worker.status.lingers() || worker.status.waitsForEver());
   }
   const bool onlyBackground = lingering != 0 && !anyoneAtWork;
   const bool anyTimer =
@@ -172,11 +172,12 @@ void Model::addWakings(const Move& move, Draft draft, int firstSeat) {
   for (int seat = firstSeat; seat < seats_; ++seat) {
     const WorkerStateId id = draft.state.seats[seat].state;
     const WorkerState& worker = tables_.worker(id).state;
-    if (worker.due.empty() || worker.status.stalled) continue;
+    if (worker.due.empty() || (worker.status.stalled && !worker.timesOut())) continue;
     // To stall it just after a silent waking comes to the same.
-    if (draft.state.left.stalls > 0 && !tables_.wakesSilently(id)) {
+    if (draft.state.left.stalls > 0 && !worker.status.stalled && !tables_.wakesSilently(id)) {
       Draft asleep = draft;
       act(asleep, seat, WorkerAction::of(MoveKind::stall));
+      if (worker.timesOut()) act(asleep, seat, {WorkerAction::Kind::wake});
       asleep.stalledAsleep |= seatBit(seat);
       addWakings(move, std::move(asleep), seat + 1);
     }

@@ -4,6 +4,7 @@
 
 #include "base/ensure.hpp"
 #include "code/lock.hpp"
+#include "code/workload.hpp"
 
 namespace locklab {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 WorkerId symmetryClassOf(const Settings& settings, WorkerId worker) {
   const auto likeness = [&](WorkerId each) {
     return std::pair(settings.workload->roleOf(settings, each),
-                     settings.lock->traits.usesHost ? settings.hostOf(each) : 0);
+                     hostsDiffer(settings) ? settings.hostOf(each) : 0);
   };
   int first = 0;
   while (likeness(workerAt(first)) != likeness(worker)) ++first;
@@ -152,12 +153,31 @@ void Model::successors(const State& state, std::vector<Successor>& found, Listin
       addMovesOf(swapped, firstFree);
     }
   }
+  addDeliveries(draft);
   addServerFaults(draft);
   addClockMoves(draft);
 }
 
 void Model::add(const Move& move, Draft draft) {
   found_->push_back(finish(move, draft));
+}
+
+/// A request that is held up arrives whatever has become of its worker.
+void Model::addDeliveries(const Draft& draft) {
+  const Signals& inTransit = tables_.world(draft.state.world).world.inTransit;
+  for (const Signals::Item& late : inTransit.heldUp) {
+    if (&late != inTransit.oldestHeldUpOf(late.worker)) continue;
+    Draft next = draft;
+    act(next, indexOf(late.worker), WorkerAction::of(MoveKind::deliver));
+    add({MoveKind::deliver, draft.state.seats[indexOf(late.worker)].worker}, std::move(next));
+  }
+}
+
+void Model::passOnSignals(Draft& draft) {
+  const Signals& inTransit = tables_.world(draft.state.world).world.inTransit;
+  for (const Signals::Item& signal : inTransit.inbound)
+    act(draft, indexOf(signal.worker), {WorkerAction::Kind::unblock});
+  if (!inTransit.released.empty()) draft.broken |= tables_.whileWaiting(draft.state, seats_);
 }
 
 void Model::addMovesOf(const Draft& draft, int seat) {
@@ -182,11 +202,12 @@ void Model::addMovesOf(const Draft& draft, int seat) {
 
 void Model::addActionsOf(const Draft& draft, int seat, bool crashes) {
   State::Left left = draft.state.left;
+  const FaultBudget& ofServers = tables_.world(draft.state.world).world.left;
   for (const WorkerAction& action : enabledAt(draft.state, seat).actions) {
     const std::uint8_t* allowance = allowanceFor(action.move, left);
     if ((allowance != nullptr && *allowance == 0) || (action.move == MoveKind::crash && !crashes) ||
-        (action.move == MoveKind::loseReply &&
-         tables_.world(draft.state.world).world.left.lostReplies == 0))
+        (action.move == MoveKind::loseReply && ofServers.lostReplies == 0) ||
+        (action.move == MoveKind::holdUp && ofServers.lateRequests == 0))
       continue;
     if (action.move == MoveKind::arrive && putsOffArrival(draft.state, seat)) {
       addArrivalsWithFaults(draft, seat);

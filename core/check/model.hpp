@@ -80,6 +80,8 @@ class Model {
   bool act(Draft& draft, int seat, WorkerAction action);
   bool actOnWorld(Draft& draft, const Move& move, TimerSet firing);
   void add(const Move& move, Draft draft);
+  void addDeliveries(const Draft& draft);
+  void passOnSignals(Draft& draft);
   void addMovesOf(const Draft& draft, int seat);
   void addActionsOf(const Draft& draft, int seat, bool crashes);
   bool putsOffArrival(const State& state, int seat);

@@ -77,6 +77,7 @@ const Answer& RememberedServers::runAsItStands(ServerState& state, Question ques
   rely(answer.timeUse);
   timeUse_ = std::max(timeUse_, answer.timeUse);
   if (examines) lab_->tokens.examine(question, answer);
+  messages_ = answer.messages;
   return answer;
 }
 

@@ -32,6 +32,15 @@ class RememberedServers : public Servers {
   void disconnect(WorkerId worker, ServerId server) override {
     (*world_)[server].dropTransactionOf(worker);
   }
+  std::vector<Message> takeMessages(ServerId /*server*/) override {
+    return std::exchange(messages_, {});
+  }
+  void dropSubscriptions(WorkerId worker, ServerId server) override {
+    (*world_)[server].dropSubscriptionsOf(worker);
+  }
+  bool queuesFor(WorkerId worker, ServerId server) const override {
+    return (*world_)[server].queuesFor(worker);
+  }
   ServerEdits applyFault(const Move& fault) override;
   ServerEdits passTime(Millis time) override;
   void repair() override {}
@@ -57,6 +66,7 @@ class RememberedServers : public Servers {
   World* world_;
   TimerSet firing_;
   TimeUse timeUse_ = TimeUse::none;
+  std::vector<Message> messages_;
 };
 
 }  // namespace locklab

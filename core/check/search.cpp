@@ -31,7 +31,7 @@ bool gainsFromProof(const SearchTask& task) {
   const Reductions& reductions = task.reductions;
   return (reductions.inertSteps || reductions.mergedZones) && reductions.symmetry &&
          reductions.usesZones() && reductions.sharedEffects && task.budget.lateRequests == 0 &&
-         layoutOf(task.settings).lockServers > 1;
+         !task.settings.lock->traits.waitsForSignal && layoutOf(task.settings).lockServers > 1;
 }
 
 /// Two searches. The loose one lets workers retry at any moment, and so allows more than can happen
@@ -153,6 +153,7 @@ SearchResult search(SearchLab& lab, SearchTask task) {
   Reductions& reductions = task.reductions;
   reductions.symmetry = reductions.symmetry && !task.settings.lock->traits.namesWorkers;
   reductions.freeRetries = reductions.freeRetries && reductions.summaries &&
+                           !task.settings.lock->traits.waitsForSignal &&
                            attemptsOf(task.settings) > 1 && !failuresPileUp(lab, task.settings);
   for (;;) {
     SearchResult result{.reductions = reductions};

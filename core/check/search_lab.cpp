@@ -1,6 +1,7 @@
 #include "check/search_lab.hpp"
 
 #include "engine/solo_runs.hpp"
+#include "judge/invariant.hpp"
 
 namespace locklab {
 namespace {
@@ -17,6 +18,7 @@ World worldAfterSetUp(Lab& lab, const Settings& settings, LimitGuard& guard) {
          LabClock::epoch});
   const Layout layout = layoutOf(settings);
   World world{.conditions = Conditions(layout)};
+  world.inTransit.followsReleases = judgedIn(settings)[indexOf(InvariantId::noMissedWakeUp)];
   world.servers.resize(indexOf(std::ranges::max(layout.servers())) + 1);
   if (layout.persistence == Persistence::rdb) world.snapshots.resize(world.servers.size());
   for (const ServerId server : {ServerId::lock, ServerId::store})

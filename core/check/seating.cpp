@@ -16,6 +16,7 @@ Successor Model::finish(const Move& move, Draft& draft) {
     }
   }
   if (listing_ == Listing::forProof && reductions_.inertSteps) takeInertSteps(state);
+  passOnSignals(draft);
   if (reductions_.symmetry) reseat(draft);
   if (draft.needsProbe) draft.broken |= atRest(state);
 

@@ -126,7 +126,7 @@ Tables::Enabled Tables::enabledIn(const WorkerState& state, bool mutexIsHeld) {
     if (objectionTo({.kind = kind, .task = task}, status, mutexIsHeld) == Objection::none)
       enabled.actions.push_back({WorkerAction::Kind::move, kind, task});
   };
-  for (const MoveKind kind : {MoveKind::step, MoveKind::loseReply}) {
+  for (const MoveKind kind : {MoveKind::step, MoveKind::loseReply, MoveKind::holdUp}) {
     offer(kind);
     for (std::size_t task = 0; task < indexOf(status.frontTask()); ++task)
       offer(kind, taskAt(task));
@@ -225,6 +225,22 @@ InvariantSet Tables::atRest(const State& state, int seats) {
     for (const State::Seat& seat : std::span(state.seats).first(seats))
       use.add(worker(seat.state).state.status);
     return transitions_.atRest(world(state.world).world, use);
+  });
+}
+
+InvariantSet Tables::whileWaiting(const State& state, int seats) {
+  std::uint64_t awaited = 0;
+  std::uint64_t busy = 0;
+  for (const State::Seat& seat : std::span(state.seats).first(seats)) {
+    const WorkerFacts& facts = worker(seat.state);
+    (facts.state.status.awaitsSignal() ? awaited : busy) |= facts.lockBit;
+  }
+  if ((awaited & ~busy) == 0) return {};
+  return remembered(whileWaiting_, {state.world, awaited & ~busy}, [&] {
+    IdleWaiters waiters;
+    for (const WorkerId seat : firstWorkers(seats))
+      waiters.add(seat, worker(state.seats[indexOf(seat)].state).state.status);
+    return transitions_.whileWaiting(world(state.world).world, waiters);
   });
 }
 

@@ -29,7 +29,7 @@ class Tables {
   };
   /// What the rules say of a worker, once it is resumed, while its host's mutex is free or held.
   struct Enabled {
-    absl::InlinedVector<WorkerAction, 4> actions;
+    absl::InlinedVector<WorkerAction, 5> actions;
     bool holdsUpClock = false;
   };
   struct WorkerFacts {
@@ -63,6 +63,7 @@ class Tables {
   Effect ofWorker(WorkerAction action, WorldId world, WorkerStateId state, int seat);
   Effect ofWorld(const Move& move, WorldId id, TimerSet firing);
   InvariantSet atRest(const State& state, int seats);
+  InvariantSet whileWaiting(const State& state, int seats);
   InvariantSet atEnd(WorldId id, std::uint32_t lingering);
   /// Once these of its timers, counted from its first, have run out; it has not yet woken.
   Effect afterFiring(WorkerStateId id, TimerSet fired);
@@ -106,6 +107,7 @@ class Tables {
   absl::flat_hash_map<std::tuple<WorldId, MoveKind, ServerId, Millis::rep, TimerSet>, Effect>
       ofWorlds_;
   absl::flat_hash_map<std::pair<WorldId, std::uint64_t>, InvariantSet> atRest_;
+  absl::flat_hash_map<std::pair<WorldId, std::uint64_t>, InvariantSet> whileWaiting_;
   absl::flat_hash_map<std::pair<WorldId, std::uint32_t>, InvariantSet> atEnd_;
   absl::flat_hash_map<std::pair<WorkerStateId, TimerSet>, Effect> fired_;
   absl::flat_hash_map<WorkerStateId, bool> silent_;

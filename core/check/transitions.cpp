@@ -1,6 +1,7 @@
 #include "check/transitions.hpp"
 
 #include "base/ensure.hpp"
+#include "code/lock.hpp"
 #include "judge/run.hpp"
 
 namespace locklab {
@@ -47,12 +48,12 @@ class Transitions::Scope : public LabState {
 
   Engine& engine() { return engine_; }
   InvariantSet broken() const { return broken_; }
-  bool lostReply() const { return lostReply_; }
   /// Whether all that happened concerns only the worker, who sent one command there or else none.
   bool isLocalTo(std::optional<ServerId> server) const {
     return isLocal_ && retiredTokens().empty() &&
            (server ? sentTo_ == std::vector{*server} : sentTo_.empty());
   }
+  bool wentUnanswered() const { return wentUnanswered_; }
   const Names& retiredTokens() const { return process_.retiredTokens(); }
 
   /// The worker as the move has left it, and where its timers come from.
@@ -66,7 +67,8 @@ class Transitions::Scope : public LabState {
     for (std::size_t index = state_.pausesFreely ? 1 : 0; index < state_.status.tasks.size();
          ++index) {
       const TaskId task = taskAt(index);
-      if (state_.status.tasks[index].activity != Activity::sleeping || isDue({}, task)) continue;
+      const TaskStatus& status = state_.status.tasks[index];
+      if (!status.waits() || status.endless || isDue({}, task)) continue;
       state_.timed.push_back(task);
       const auto old = std::ranges::find(before_.timed, task);
       ensure(sleeps_.contains(task) || old != before_.timed.end(), "a sleeping task has a timer");
@@ -84,6 +86,7 @@ class Transitions::Scope : public LabState {
   Process& process(WorkerId /*worker*/) override { return process_; }
   const WorkerStatus& status(WorkerId /*worker*/) const override { return state_.status; }
   const JudgeState& judgeState() const override { return world_->judgeState; }
+  const Signals& inTransit() const override { return world_->inTransit; }
   bool isDue(WorkerId /*worker*/, TaskId task) const override {
     return std::ranges::count(state_.due, task) > 0;
   }
@@ -96,15 +99,20 @@ class Transitions::Scope : public LabState {
                [&](InvariantId id, Breach) { broken_.set(indexOf(id)); });
     isLocal_ = isLocal_ && concernsOnlyItsWorker(event);
     if (event.kind == EventKind::command) sentTo_.push_back(event.exchange()->server);
-    if (event.worker == WorkerId::nobody) return;
+    world_->inTransit.apply(event);
+    if (event.worker != process_.id()) return;
     state_.status.apply(event);
-    lostReply_ = lostReply_ || (event.kind == EventKind::command && event.exchange()->replyLost);
-    const bool sleeps = event.kind == EventKind::slept || event.kind == EventKind::taskSlept;
-    if (sleeps) sleeps_[event.task] = event.as<Millis>();
+    if (const Exchange* sent = event.isAction() ? event.exchange() : nullptr)
+      wentUnanswered_ =
+          wentUnanswered_ || sent->replyLost ||
+          (event.kind == EventKind::command && sent->reply.kind == Reply::Kind::silence);
+    const bool sleeps = event.kind == EventKind::slept || event.kind == EventKind::taskSlept ||
+                        event.kind == EventKind::blocked;
+    if (sleeps && event.find<Millis>() != nullptr) sleeps_[event.task] = event.as<Millis>();
     std::erase_if(state_.due, [&](TaskId task) {
       const auto& tasks = state_.status.tasks;
       return (sleeps && task == event.task) || indexOf(task) >= tasks.size() ||
-             tasks[indexOf(task)].activity != Activity::sleeping;
+             !tasks[indexOf(task)].waits();
     });
   }
 
@@ -129,9 +137,9 @@ class Transitions::Scope : public LabState {
   RememberedServers servers_;
   Engine engine_;
   InvariantSet broken_;
-  bool lostReply_ = false;
   bool isLocal_ = true;
   std::vector<ServerId> sentTo_;
+  bool wentUnanswered_ = false;
   std::map<TaskId, Millis> sleeps_;  ///< Those that began in this move.
   std::optional<TimerSource> ownTimer_;
 };
@@ -160,24 +168,33 @@ MoveResult Transitions::apply(WorkerAction action, World& world, WorkerState& st
     scope.engine().applyToWorker(move);
   } else if (action.kind == WorkerAction::Kind::wake) {
     scope.engine().wake(seat);
+  } else if (action.kind == WorkerAction::Kind::unblock) {
+    scope.engine().unblock(seat);
   } else {
     scope.engine().endPause(
         seat, action.kind == WorkerAction::Kind::retry ? Input::Kind::reply : Input::Kind::giveUp);
   }
-  if (scope.lostReply()) world.left.charge(move);
+  if (scope.wentUnanswered()) world.left.charge(move);
   for (const std::string& token : scope.retiredTokens()) {
+    const auto retire = [&](std::string_view text) {
+      return std::string(text == token ? "retired" : text);
+    };
     for (auto* states : {&world.servers, &world.snapshots}) {
-      for (ServerState& server : *states)
-        server.rewrite(
-            [&](std::string_view text) { return std::string(text == token ? "retired" : text); });
+      for (ServerState& server : *states) server.rewrite(retire);
     }
+    for (Signals::Item& late : world.inTransit.heldUp)
+      late.exchange.command = rewrittenBy(retire, late.exchange.command);
   }
   MoveResult result{scope.broken(), scope.engine().hasLocksToProbe(),
-                    move.kind != MoveKind::loseReply || scope.lostReply()};
+                    !move.sendsCommand() || !move.isFault() || scope.wentUnanswered()};
   const std::optional<ServerId> server = serverReadBy(action, state.status);
   // A step that sends nothing has looked at a mutex.
   const bool steps = action.kind == WorkerAction::Kind::move && move.sendsCommand();
-  result.isLocal = result.broken.none() && (server || !steps) && scope.isLocalTo(server);
+  // What is on its way to a worker is on no server.
+  const bool readsSignals =
+      settings_->lock->traits.waitsForSignal || action.kind == WorkerAction::Kind::unblock;
+  result.isLocal =
+      result.broken.none() && !readsSignals && (server || !steps) && scope.isLocalTo(server);
   state = scope.stateAfter(result.workerTimers);
   return result;
 }
@@ -216,6 +233,12 @@ InvariantSet Transitions::atRest(World world, const LockUse& use) {
   return scope.broken();
 }
 
+InvariantSet Transitions::whileWaiting(World world, const IdleWaiters& waiters) {
+  Scope scope(*this, world);
+  scope.engine().probeWhileWaiting(waiters);
+  return scope.broken();
+}
+
 InvariantSet Transitions::atEnd(World world, std::uint32_t lingering) {
   Scope scope(*this, world);
   scope.engine().end(
@@ -228,7 +251,7 @@ bool Transitions::arrivesSilently(const WorkerState& state) {
 }
 
 bool Transitions::wakesSilently(const WorkerState& state, TaskId task) {
-  return isSilent(graph_.follow(state.node.value_or(NodeId{}), task, {}));
+  return state.isBlocked(task) || isSilent(graph_.follow(state.node.value_or(NodeId{}), task, {}));
 }
 
 }  // namespace locklab

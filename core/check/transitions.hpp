@@ -9,7 +9,7 @@ namespace locklab {
 struct MoveResult {
   InvariantSet broken;
   bool needsProbe = false;    ///< It may have left a lock that nobody uses.
-  bool happened = true;       ///< False for the loss of a reply where there was none to lose.
+  bool happened = true;       ///< False for a fault of a request where there was none.
   TimerSources workerTimers;  ///< An existing one is counted among the worker's own.
   /// It changed only its worker, and read only the server in `serverReadBy`.
   bool isLocal = false;
@@ -28,6 +28,7 @@ class Transitions {
   /// An advance of the clock, as far as it concerns the world, or a fault of the servers.
   MoveResult ofWorld(const Move& move, World& world, TimerSet firing);
   InvariantSet atRest(World world, const LockUse& use);
+  InvariantSet whileWaiting(World world, const IdleWaiters& waiters);
   /// `lingering` has a bit for each seat whose worker has only a background task left.
   InvariantSet atEnd(World world, std::uint32_t lingering);
 

@@ -1,8 +1,42 @@
 #include "check/world.hpp"
 
+#include <fmt/format.h>
+
 #include "check/reductions.hpp"
+#include "code/worker.hpp"
 
 namespace locklab {
+namespace {
+
+void renameIn(Signals& inTransit, const Renaming& renaming) {
+  for (auto* items : {&inTransit.pops, &inTransit.inbound, &inTransit.heldUp}) {
+    for (Signals::Item& item : *items) {
+      renaming.apply(item.worker);
+      renaming.apply(item.exchange.command);
+      renaming.apply(item.exchange.reply);
+    }
+    if (items != &inTransit.pops) std::ranges::stable_sort(*items, {}, &Signals::Item::worker);
+  }
+  for (WorkerId& worker : inTransit.releasing) renaming.apply(worker);
+}
+
+void appendFingerprint(std::string& text, const Signals& inTransit) {
+  const auto& [pops, inbound, heldUp, followsReleases, releasing, released] = inTransit;
+  for (const auto* items : {&pops, &inbound, &heldUp}) {
+    for (const auto& [worker, task, phase, exchange] : *items) {
+      text += fmt::format("{}{},{},{},", markedToken(indexOf(worker)), indexOf(task),
+                          static_cast<int>(phase), indexOf(exchange.server));
+      appendCounted(text, exchange.label);
+      text += exchange.command.wire() + fingerprint(exchange.reply);
+    }
+    text += '|';
+  }
+  if (followsReleases) text += 'R';
+  for (const WorkerId worker : releasing) text += markedToken(indexOf(worker));
+  for (const std::string& lock : released) appendCounted(text, lock);
+}
+
+}  // namespace
 
 void World::rename(const Renaming& renaming) {
   for (ServerState& server : servers) server.rename(renaming);
@@ -22,6 +56,7 @@ void World::rename(const Renaming& renaming) {
     renaming.apply(loss.owner);
   }
   for (WorkerId& holder : judgeState.mutexHolders) renaming.apply(holder);
+  renameIn(inTransit, renaming);
 }
 
 std::string World::fingerprint() const {
@@ -66,8 +101,9 @@ std::string World::fingerprint() const {
     addNumber(conditions[static_cast<ServerId>(server)].down ? 1 : 0);
   }
   for (const int count : {left.restarts, left.evictions, left.clockJumps, left.lostReplies,
-                          left.failovers, conditions.replicaCut ? 1 : 0})
+                          left.failovers, left.lateRequests, conditions.replicaCut ? 1 : 0})
     addNumber(count);
+  appendFingerprint(text, inTransit);
   return text;
 }
 

@@ -3,6 +3,7 @@
 #include "check/zone.hpp"
 #include "judge/judge_state.hpp"
 #include "model/conditions.hpp"
+#include "model/signals.hpp"
 #include "oracle/server_state.hpp"
 
 namespace locklab {
@@ -18,6 +19,7 @@ struct World {
   FaultBudget left{0, 0};  ///< For the servers' faults; the workers' are in State.
   JudgeState judgeState;
   Millis now{};  ///< Stays 0 where the time of day does not matter.
+  Signals inTransit;
 
   ServerState& operator[](ServerId server) { return servers.at(indexOf(server)); }
   const ServerState& operator[](ServerId server) const { return servers.at(indexOf(server)); }

@@ -17,7 +17,6 @@ class Engine::WorkerEnvironment : public Environment {
     return deliveryOf(exchange, servers_->send(worker_, exchange));
   }
   Delivery pop(const Exchange& exchange) override {
-    engine_->inTransit();
     if (how_ == MoveKind::holdUp || !servers_->conditions().reaches(worker_, exchange.server) ||
         servers_->queuesFor(worker_, exchange.server))
       return send(exchange);
@@ -25,10 +24,6 @@ class Engine::WorkerEnvironment : public Environment {
     if (delivery.reply.isNil() && !delivery.replyLost)
       delivery.pending = Exchange::Pending::blocked;
     return delivery;
-  }
-  Delivery subscribe(const Exchange& exchange) override {
-    engine_->inTransit();
-    return send(exchange);
   }
   void record(Event event) override {
     if (event.kind == EventKind::command) {
@@ -53,7 +48,6 @@ class Engine::WorkerEnvironment : public Environment {
 
   /// What means nothing without its connection is lost with that.
   Delivery holdUp(const Exchange& exchange) {
-    engine_->inTransit();
     const bool arrives =
         standsAlone(exchange.command) && !servers_->queuesFor(worker_, exchange.server);
     hangUp(exchange);
@@ -211,7 +205,6 @@ void Engine::recordOfWorker(Event event) {
   const bool ends = event.kind == EventKind::finished || event.kind == EventKind::crashed;
   if (event.kind == EventKind::released) toProbe_.push_back(event.as<LockName>().text);
   const TaskId task = event.task;
-  if (event.kind == EventKind::blocked) inTransit();
   const bool onlyPolls = event.kind == EventKind::blocked && event.find<Millis>() != nullptr &&
                          event.as<Millis>() == Millis{};
   state_->record(std::move(event));

@@ -24,10 +24,10 @@ class Servers : public KeySource {
   /// It ends a transaction.
   virtual void disconnect(WorkerId worker, ServerId server) = 0;
   /// What the last command to that server has published.
-  virtual std::vector<Message> takeMessages(ServerId /*server*/) { return {}; }
-  virtual void dropSubscriptions(WorkerId /*worker*/, ServerId /*server*/) {}
+  virtual std::vector<Message> takeMessages(ServerId server) = 0;
+  virtual void dropSubscriptions(WorkerId worker, ServerId server) = 0;
   /// Whether that connection is between a MULTI and the end of that.
-  virtual bool queuesFor(WorkerId /*worker*/, ServerId /*server*/) const { return false; }
+  virtual bool queuesFor(WorkerId worker, ServerId server) const = 0;
   virtual ServerEdits applyFault(const Move& fault) = 0;
   virtual ServerEdits passTime(Millis time) = 0;
   /// Puts every server back to work.
@@ -47,7 +47,7 @@ class LabState {
   virtual Process& process(WorkerId worker) = 0;
   virtual const WorkerStatus& status(WorkerId worker) const = 0;
   virtual const JudgeState& judgeState() const = 0;
-  virtual const Signals* inTransit() const { return nullptr; }
+  virtual const Signals& inTransit() const = 0;
   /// Judges it, and enters it in the judge's state and in its worker's status.
   virtual void record(Event event) = 0;
 
@@ -96,8 +96,9 @@ class Engine {
   void step(const Move& move);
   void arrive(WorkerId worker);
   void resume(WorkerId worker, TaskId task, Input input);
+  const Signals& inTransit() const { return state_->inTransit(); }
+
   // signalling.cpp
-  const Signals& inTransit() const;
   void timeOut(WorkerId worker, TaskId task);
   void takeSignal(WorkerId worker, TaskId task, bool losesReply, Environment& environment);
   void deliverHeldUp(WorkerId worker);

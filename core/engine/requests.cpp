@@ -18,12 +18,6 @@ Reply answerAtOnce(const Request& request, Environment& environment) {
   return {};
 }
 
-Delivery sendOver(Environment& environment, const Exchange& exchange) {
-  if (isBlockingPop(exchange.command)) return environment.pop(exchange);
-  return changesSubscription(exchange.command) ? environment.subscribe(exchange)
-                                               : environment.send(exchange);
-}
-
 }  // namespace
 
 Delivery Environment::pop(const Exchange& exchange) {
@@ -53,7 +47,9 @@ void performRequest(Process& worker, TaskId task, Environment& environment) {
   ensure(request != nullptr && request->isAction(), "a task that steps has an action pending");
   Input input;
   if (request->kind == Request::Kind::command) {
-    Delivery delivery = sendOver(environment, request->exchange);
+    Delivery delivery = isBlockingPop(request->exchange.command)
+                            ? environment.pop(request->exchange)
+                            : environment.send(request->exchange);
     environment.record(commandEvent(worker, task, delivery));
     judgeReply(*request, delivery.reply, delivery.trouble);
     if (delivery.pending == Exchange::Pending::blocked) {

@@ -24,8 +24,6 @@ class Environment {
   virtual Delivery send(const Exchange& exchange) = 0;
   /// A blocking pop. Unless this is overridden, one that finds nothing times out at once.
   virtual Delivery pop(const Exchange& exchange);
-  /// A SUBSCRIBE or an UNSUBSCRIBE.
-  virtual Delivery subscribe(const Exchange& /*exchange*/) { return {Reply::silence()}; }
   /// An event of the kind `command` is always that of the last `send`.
   virtual void record(Event event) = 0;
   virtual Millis unixTime() = 0;

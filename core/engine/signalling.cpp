@@ -27,16 +27,9 @@ Names keysWritten(const ServerEdits& edits, ServerId server) {
 
 }  // namespace
 
-const Signals& Engine::inTransit() const {
-  if (state_->inTransit() == nullptr)
-    throw LabError("this mode does not follow subscriptions, blocking pops or late requests");
-  return *state_->inTransit();
-}
-
 void Engine::recordCommand(const Event& command, Servers::Sent sent) {
   const ServerId server = command.exchange()->server;
-  const bool anyoneBlocked = state_->inTransit() != nullptr && !inTransit().pops.empty();
-  Names filled = anyoneBlocked ? keysWritten(sent.edits, server) : Names{};
+  Names filled = inTransit().pops.empty() ? Names{} : keysWritten(sent.edits, server);
   recordCause(command, std::move(sent.edits));
   for (Message& message : servers_->takeMessages(server)) {
     const Exchange subscription{server, subscriptionBehind(message.reply)};
@@ -84,7 +77,6 @@ void Engine::answerPop(const Item& pop, Reply reply, ServerEdits edits) {
 }
 
 void Engine::dropPopsAfter(const Move& fault) {
-  if (state_->inTransit() == nullptr) return;
   for (const Item& pop : std::vector(inTransit().pops)) {
     if (pop.exchange.server == fault.server &&
         (traitsOf(fault.kind).killsServer ||

@@ -18,7 +18,7 @@ Reply Listener::subscribe(const Exchange& exchange, Channel channel) {
     if (unsubscribes(exchange.command)) {
       std::erase_if(messages_, [&](const Exchange& message) {
         return message.server == exchange.server &&
-               message.command == subscriptionEndedBy(exchange.command);
+               message.command == subscriptionNamedBy(exchange.command);
       });
     }
     return reply;

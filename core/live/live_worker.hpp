@@ -78,7 +78,6 @@ class LiveWorker : private Environment {
   Delivery holdUp(const Exchange& exchange, Millis time);
   void deliverWhatIsDue();
   Delivery pop(const Exchange& exchange) override;
-  Delivery subscribe(const Exchange& exchange) override { return send(exchange); }
 
   Delivery send(const Exchange& exchange) override;
   void record(Event event) override;

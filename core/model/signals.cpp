@@ -41,7 +41,7 @@ void applyCommand(Signals& inTransit, const Event& event) {
   // They come before the confirmation, and a client that waits for that has no more use for them.
   std::erase_if(inTransit.inbound, [&](const Item& item) {
     return item.worker == event.worker && item.exchange.server == sent.server &&
-           item.exchange.command == subscriptionEndedBy(sent.command);
+           item.exchange.command == subscriptionNamedBy(sent.command);
   });
 }
 

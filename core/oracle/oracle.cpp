@@ -21,9 +21,9 @@ std::string keyOf(const Question& question) {
   std::string key = std::to_string(question.elapsed.count()) + (question.shortOfMemory ? 'M' : ' ');
   question.state.appendFingerprint(key);
   key += question.command.wire();
-  // Who asks matters only to a transaction.
+  // Who asks matters only to a transaction or a subscription.
   if (!question.state.transactions.empty() || question.command.is("WATCH") ||
-      question.command.is("MULTI")) {
+      question.command.is("MULTI") || changesSubscription(question.command)) {
     key += nameOf(question.worker);
   }
   return key;
@@ -122,8 +122,18 @@ Answer Oracle::answerWait(const Question& question) {
   return {lab_->ask(waitingConnection, {ServerId::lock, question.command})};
 }
 
+Answer Oracle::answerSubscription(const Question& question) {
+  const Endpoint& endpoint = lab_->server(host_).workerEndpoint();
+  subscribers_.subscribe(endpoint, question.state.subscriptions);
+  Answer result{subscribers_.of(endpoint, question.worker).ask(question.command), question.state};
+  result.after.track(question.worker, question.command, result.reply);
+  subscribers_.finish(result.after.subscriptions);
+  return result;
+}
+
 Answer Oracle::askServer(const Question& question) {
   if (isWait(question)) return answerWait(question);
+  if (changesSubscription(question.command)) return answerSubscription(question);
   Answer result{{}, question.state};
   std::vector<Transaction>& open = result.after.transactions;
   std::vector<Command> first = restoration(question);
@@ -141,7 +151,9 @@ Answer Oracle::askServer(const Question& question) {
          std::ranges::find_if_not(commands, [](const Command& each) { return each.is("WATCH"); })});
   }
   if (sends) {
+    subscribers_.subscribe(lab_->server(host_).workerEndpoint(), question.state.subscriptions);
     result.reply = std::move(runAsWorker(std::move(first), commandsFor(question)).back());
+    result.messages = subscribers_.finish(question.state.subscriptions);
     result.timeUse = feed_ ? readFeed() : TimeUse::clock;
   } else {
     if (question.shortOfMemory) lab_->applyFault({MoveKind::fill});

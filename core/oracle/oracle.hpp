@@ -4,6 +4,7 @@
 
 #include "lab/lab.hpp"
 #include "oracle/server_state.hpp"
+#include "oracle/stand_ins.hpp"
 #include "redis/command_traits.hpp"
 
 namespace locklab {
@@ -23,6 +24,7 @@ struct Answer {
   Reply reply;
   ServerState after;
   TimeUse timeUse = TimeUse::none;  ///< By the commands that ran, those inside a script too.
+  std::vector<Message> messages;    ///< What the state's subscribers were sent.
 };
 
 /// The settings for servers that only answer questions: they never restart or fail over.
@@ -59,6 +61,7 @@ class Oracle {
  private:
   Connection& connection();
   Answer answerWait(const Question& question);
+  Answer answerSubscription(const Question& question);
   std::vector<Command> restoration(const Question& question);
   std::vector<Reply> runAsWorker(std::vector<Command> before, const std::vector<Command>& commands);
   TimeUse readFeed();
@@ -72,6 +75,7 @@ class Oracle {
   std::unique_ptr<Connection> feed_;
   std::deque<Connection> watchers_;
   Command keyspaceQuery_ = keyspaceQuery();
+  StandIns subscribers_;
   Keyspace onServer_;
   absl::flat_hash_map<std::string, std::unique_ptr<Answer>> answers_;
   std::size_t bytes_ = 0;

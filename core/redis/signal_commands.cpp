@@ -10,8 +10,11 @@ namespace locklab {
 namespace {
 
 Command subscriptionTo(std::string_view form, std::string_view channel) {
-  if (isAmong(form, {"PUNSUBSCRIBE", "pmessage"})) return Command("PSUBSCRIBE", channel);
-  return Command(isAmong(form, {"SUNSUBSCRIBE", "smessage"}) ? "SSUBSCRIBE" : "SUBSCRIBE", channel);
+  if (isAmong(form, {"PSUBSCRIBE", "PUNSUBSCRIBE", "pmessage"}))
+    return Command("PSUBSCRIBE", channel);
+  return Command(
+      isAmong(form, {"SSUBSCRIBE", "SUNSUBSCRIBE", "smessage"}) ? "SSUBSCRIBE" : "SUBSCRIBE",
+      channel);
 }
 
 }  // namespace
@@ -24,8 +27,14 @@ bool unsubscribes(const Command& command) {
   return isAmong(command.verb(), {"UNSUBSCRIBE", "PUNSUBSCRIBE", "SUNSUBSCRIBE"});
 }
 
-Command subscriptionEndedBy(const Command& command) {
+Command subscriptionNamedBy(const Command& command) {
   return subscriptionTo(command.verb(), command.words().back());
+}
+
+Command undoing(const Command& subscription) {
+  std::string verb(subscription.verb());
+  return Command(verb.insert(verb.size() - std::string_view("SUBSCRIBE").size(), "UN"),
+                 subscription.words().back());
 }
 
 bool isMessage(const Reply& reply) {

@@ -14,8 +14,10 @@ bool unsubscribes(const Command& command);
 inline bool changesSubscription(const Command& command) {
   return subscribes(command) || unsubscribes(command);
 }
-/// The command that an UNSUBSCRIBE, in any of its forms, undoes.
-Command subscriptionEndedBy(const Command& command);
+/// The SUBSCRIBE, in capitals, that either kind of command is about.
+Command subscriptionNamedBy(const Command& command);
+
+Command undoing(const Command& subscription);
 
 /// As opposed to a confirmation, or any other reply on a subscriber's connection.
 bool isMessage(const Reply& reply);

@@ -33,7 +33,7 @@ class Session : private LabState {
   Process& process(WorkerId worker) override { return workers_[indexOf(worker)]; }
   const WorkerStatus& status(WorkerId worker) const override { return run_.scene[worker].status; }
   const JudgeState& judgeState() const override { return run_.scene.judgeState; }
-  const Signals* inTransit() const override { return &run_.scene.inTransit; }
+  const Signals& inTransit() const override { return run_.scene.inTransit; }
   void record(Event event) override;
   bool isDue(WorkerId worker, TaskId task) const override;
   Millis unixTime() override { return LabClock::epoch + servers_.clock(); }

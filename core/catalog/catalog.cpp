@@ -43,6 +43,12 @@ std::vector<LockKindPtr> builtInLocks() {
       describeLock<Reentrant>(
           "reentrant", "a hash of owner and count, as in Redisson: its holder can take it again",
           {.opaque = true}),
+      describeLock<PubsubNaive>("pubsub-naive",
+                                "lua-release; a waiter subscribes, and the release publishes",
+                                {.waitsForSignal = true}),
+      describeLock<Pubsub>("pubsub",
+                           "pubsub-naive, and one more try after subscribing, as in Redisson",
+                           {.waitsForSignal = true}),
       describeLock<Redlock>("redlock", "a majority of five independent servers, within the TTL",
                             {.servers = 5}),
   };

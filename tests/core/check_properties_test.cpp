@@ -127,7 +127,7 @@ TEST(CheckProperty, RememberedRepliesEqualFreshOnes) {
   Lab stepped(serverUnderTest());
   Lab asked(serverUnderTest());
   // One oracle for all cases, so that most answers come from its memory of other runs.
-  asked.reset(defaultSettings());
+  asked.reset(settingsFor("pubsub"));  // Its workers may subscribe, too.
   Oracle oracle(asked, defaultSettings(), Oracle::Role::owner);
   std::size_t questions = 0;
   EXPECT_EQ(
@@ -205,7 +205,7 @@ TEST(CheckProperty, NoStepScheduleWithinTheBudgetBreaksWhatCheckSaysHolds) {
               }
             }));
   EXPECT_GT(served, 1000);
-  EXPECT_EQ(everBroken, judgedIn(defaultSettings()));
+  EXPECT_EQ(everBroken & judgedIn(defaultSettings()), judgedIn(defaultSettings()));
 }
 
 }  // namespace

@@ -161,7 +161,9 @@ TEST_F(Step, EveryCommandOfEveryLockIsMarkedInItsRealSource) {
       for (int line = range.first; line < range.end; ++line)
         statement += listing.lines()[line].text;
       EXPECT_THAT(statement, HasSubstr("co_await")) << lock->name;
-      if (event.exchange() != nullptr) {
+      if (event.kind == EventKind::received) {
+        EXPECT_THAT(statement, HasSubstr("receive("));
+      } else if (event.exchange() != nullptr) {
         EXPECT_THAT(statement, HasSubstr(event.phase == Phase::work
                                              ? event.exchange()->label
                                              : std::string(event.exchange()->command.verb())));

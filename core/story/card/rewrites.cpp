@@ -30,7 +30,7 @@ const std::vector<WordRule>& wordRules() {
       {R"(me\.startTask\((\w+)\(me, ([^)]*)\).*\))", "startThread(() -> $1($2))"},
       {R"(me\.stopTask)", "stopThread"},
       {R"(\b(me|dog)\.|\bme, |\.number\(\)|\.count\(\)|\.text\b)", ""},
-      {R"(\b[A-Z]\w*::(\w+\())", "super.$1"},
+      {R"(\b[A-Z]\w*:: ?(\w+\())", "super.$1"},
       {R"(Millis\(\))", "0"},
       {R"((Millis|parameter)\((\w+)\))", "$2"},
       {R"(thirdOf\((\w+)\))", "$1 / 3"},

@@ -1,5 +1,7 @@
 #include "live/wake_up_watch.hpp"
 
+#include <utility>
+
 namespace locklab {
 namespace {
 

@@ -116,7 +116,7 @@ bool holdsTimeOfDay(const Reply& reply) {
 }
 
 std::string differenceBetween(const TimedOutput& one, const TimedOutput& other) {
-  return translated("one process did \"{}\" at {} ms, and another did \"{}\" at {} ms",
+  return translated(R"(one process did "{}" at {} ms, and another did "{}" at {} ms)",
                     actionsIn(one.output), one.at.count(), actionsIn(other.output),
                     other.at.count());
 }

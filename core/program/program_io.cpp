@@ -85,7 +85,7 @@ void ProgramIo::takeLine(std::string_view line, bool mayAnswer) {
   if (unanswered_.empty())
     fail(translated("the program printed \"{}\" when it had not been asked anything", line));
   if (!unanswered_.starts_with(request))
-    fail(translated("the program answered \"{}\" to \"{}\"", line, unanswered_));
+    fail(translated(R"(the program answered "{}" to "{}")", line, unanswered_));
   unanswered_.clear();
   untaken_.answers.emplace_back(line);
 }

@@ -14,6 +14,8 @@
 #include <algorithm>
 #include <random>
 
+#include "base/language.hpp"
+
 namespace locklab {
 
 #ifdef __x86_64__
@@ -248,7 +250,7 @@ std::vector<sock_filter> timeFilter() {
   seccomp_export_bpf(filter.get(), file.get());
   std::vector<sock_filter> code(lseek(file.get(), 0, SEEK_END) / sizeof(sock_filter));
   if (pread(file.get(), code.data(), code.size() * sizeof(sock_filter), 0) <= 0)
-    throw LabError("cannot make a seccomp filter");
+    throw LabError(translated("cannot make a seccomp filter"));
   return code;
 }
 

@@ -88,8 +88,8 @@ std::vector<Variant> variantsFor(const Options& options, const Scenario& scenari
   for (const std::string& name : options.workloads) {
     versions.push_back(workloadNamed(name));
     if (std::ranges::count(family, versions.back()) > 0) continue;
-    throw InputError(fmt::format("{} and {} are not versions of one workload",
-                                 settings.workload->name(), versions.back()->name()));
+    throw InputError(translated("{} and {} are not versions of one workload",
+                                settings.workload->name(), versions.back()->name()));
   }
   std::vector<LockKindPtr> locks = !given && settings.workload->family.countsUp
                                        ? usualLocksBeside(settings.lock)
@@ -104,8 +104,8 @@ std::vector<Variant> variantsFor(const Options& options, const Scenario& scenari
   }
   const auto takesLock = [](const Workload* version) { return version->version.usesLock; };
   if (!options.locks.empty() && std::ranges::none_of(versions, takesLock)) {
-    throw InputError(settings.workload->name() +
-                     " takes no lock; compare its versions with --workloads");
+    throw InputError(translated("{} takes no lock; compare its versions with --workloads",
+                                settings.workload->name()));
   }
   return variants;
 }
@@ -124,10 +124,10 @@ Findings listCommand(const Options& options) {
   }
   Json json;
   for (const LockKindPtr& lock : builtInLocks())
-    json["locks"].push_back({{"name", lock->name}, {"summary", lock->summary}});
+    json["locks"].push_back({{"name", lock->name}, {"summary", translation(lock->summary)}});
   for (const auto& workload : builtInWorkloads()) {
     json["workloads"].push_back(
-        {{"name", workload->name()}, {"summary", workload->version.summary}});
+        {{"name", workload->name()}, {"summary", translation(workload->version.summary)}});
   }
   for (const Chapter& chapter : chapters) {
     for (const Scenario& lesson : chapter.lessons) {
@@ -187,7 +187,7 @@ Findings compareCommand(const Options& options) {
 
 Findings checkCommand(const Options& options) {
   if (options.seed && !options.samples)
-    throw InputError("--seed is for --sample: a full check draws nothing");
+    throw InputError(translated("--seed is for --sample: a full check draws nothing"));
   const Scenario scenario = scenarioFrom(options);
 
   CheckControl control = options.control;
@@ -195,10 +195,14 @@ Findings checkCommand(const Options& options) {
   constexpr std::string_view wipeLine = "\r\033[K";
   control.onProgress = [&](const CheckProgress& progress) {
     if (!watched) return;
-    std::cerr << fmt::format(
-        "{}{} in {:.0f} s; Ctrl+C stops", wipeLine,
-        counted(static_cast<std::int64_t>(progress.states), options.samples ? "schedule" : "state"),
-        fractionalMillis(progress.elapsed) / 1000);
+    const auto count = static_cast<std::int64_t>(progress.states);
+    const double seconds = fractionalMillis(progress.elapsed) / 1000;
+    std::cerr << wipeLine
+              << (options.samples
+                      ? translatedPlural("{} schedule in {:.0f} s; Ctrl+C stops",
+                                         "{} schedules in {:.0f} s; Ctrl+C stops", count, seconds)
+                      : translatedPlural("{} state in {:.0f} s; Ctrl+C stops",
+                                         "{} states in {:.0f} s; Ctrl+C stops", count, seconds));
   };
   InvariantSet printed;
   if (scenario.settings.lock->program && !options.json) {
@@ -218,7 +222,8 @@ Findings checkCommand(const Options& options) {
   if (const auto counterexample = result.fullestCounterexample()) {
     saveRun(options, counterexample);
   } else if (!(options.trace + options.html + options.mermaid + options.csv).empty()) {
-    std::cerr << "locklab-cli: there is no counterexample, so no file was written\n";
+    std::cerr << "locklab-cli: " << translated("there is no counterexample, so no file was written")
+              << '\n';
   }
   if (options.json) {
     printJson(checkJson(result));
@@ -269,7 +274,8 @@ Findings replayCommand(const Options& options) {
     printJson(json);
   } else {
     printRun(Terminal(), replayed.run, nullptr, options.everyStep);
-    if (replayed.parting.empty()) Terminal().line("Every reply was the same as in the trace.");
+    if (replayed.parting.empty())
+      Terminal().line(translated("Every reply was the same as in the trace."));
   }
   reportFailure(replayed.run);
   return {replayed.parting.empty() ? replayed.run.statuses() : allUnknown(trace.settings)};
@@ -290,7 +296,8 @@ ExitStatus carryOut(const Options& options) {
   const Findings findings = commands.at(static_cast<std::size_t>(options.action))(options);
   const Verdict verdict = verdictOf(findings, allowed);
   if (verdict == Verdict::holds && verdictOf(findings) != verdict && !options.json)
-    Terminal().line("Everything holds that --allow does not name, so the exit status is 0.");
+    Terminal().line(
+        translated("Everything holds that --allow does not name, so the exit status is 0."));
   return exitStatusOf(verdict);
 }
 

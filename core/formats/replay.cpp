@@ -1,7 +1,5 @@
 #include "formats/replay.hpp"
 
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "formats/event_json.hpp"
@@ -11,6 +9,7 @@
 #include "story/wording.hpp"
 
 #include "base/errors.hpp"
+#include "base/language.hpp"
 
 namespace locklab {
 namespace {
@@ -30,10 +29,10 @@ bool sameAction(const Event& recorded, const Event& now) {
 
 std::string partingAt(const Event* recorded, const Event* now) {
   const auto shown = [](const Event* event) {
-    return event == nullptr ? "nothing"
-                            : fmt::format("{}: {}", nameOf(event->worker), describe(*event));
+    return event == nullptr ? translatedIn("no event", "nothing")
+                            : translated("{}: {}", nameOf(event->worker), describe(*event));
   };
-  return fmt::format(
+  return translated(
       R"(the replay first differs from the trace at {}: the trace has "{}", and now it is "{}")",
       momentOf(now != nullptr ? *now : *recorded), shown(recorded), shown(now));
 }
@@ -48,8 +47,8 @@ std::string findParting(Session& session, const Trace& trace) {
   const Run& run = session.run();
   for (const Move& move : trace.moves) {
     if (const std::string objection = objectionTo(move, run.scene); !objection.empty()) {
-      return fmt::format("the replay first differs from the trace at step {}: cannot {}: {}",
-                         run.moves.size() + 1, textOf(move), objection);
+      return translated("the replay first differs from the trace at step {}: cannot {}: {}",
+                        run.moves.size() + 1, textOf(move), objection);
     }
     std::size_t index = run.events.size();
     for (session.play(move); index < run.events.size(); ++index) {
@@ -78,11 +77,11 @@ std::string whyNotReplayable(const Settings& settings, Mode mode, const EventLog
                              const Caveats& caveats) {
   const bool locks = settings.workload->version.usesLock;
   if (locks && settings.lock->beyondCheck.ends_with("not deterministic"))
-    return settings.lock->beyondCheck;
+    return translation(settings.lock->beyondCheck);
   if (mode == Mode::step) return {};
   if (settings.workload->dependsOnTime(settings)) {
-    return fmt::format("the replies in a Live run of {} depend on when each command arrived",
-                       settings.workload->name());
+    return translated("the replies in a Live run of {} depend on when each command arrived",
+                      settings.workload->name());
   }
   const auto isOfServers = [](const Event& event) {
     const Exchange* sent = event.exchange();
@@ -92,9 +91,9 @@ std::string whyNotReplayable(const Settings& settings, Mode mode, const EventLog
                                 (sent->command.is("WAIT") && sent->reply == "0")));
   };
   if (locks && settings.lock->traits.waitsForSignal)
-    return "it is a Live run of a lock that waits for signals";
+    return translated("it is a Live run of a lock that waits for signals");
   if (layoutOf(settings).isManaged() || std::ranges::any_of(events, isOfServers))
-    return "it is a Live run with Sentinel, a Cluster or a fault of the servers";
+    return translated("it is a Live run with Sentinel, a Cluster or a fault of the servers");
   return caveats.whyNotReplayable;
 }
 
@@ -103,8 +102,8 @@ Replay replayCommands(Lab& lab, const Trace& trace) {
   if (const std::string why =
           whyNotReplayable(trace.settings, trace.mode, trace.events, trace.caveats);
       !why.empty()) {
-    throw LabError("this trace cannot be sent again: " + why +
-                   "; the window opens it as it was recorded");
+    throw LabError(translated(
+        "this trace cannot be sent again: {}; the window opens it as it was recorded", why));
   }
   const Session withItsData(lab, trace.settings);
   Replay result{Run(trace.settings, Mode::live)};
@@ -115,7 +114,7 @@ Replay replayCommands(Lab& lab, const Trace& trace) {
     } else if (event.kind == EventKind::command) {
       Exchange exchange = *event.exchange();
       if (std::ranges::count(lab.conditions().layout.servers(), exchange.server) == 0)
-        throw LabError("the trace names a server that its run does not have");
+        throw LabError(translated("the trace names a server that its run does not have"));
       exchange.reply = lab.ask(event.worker, exchange);
       Event again = event;
       again.payload = std::make_shared<const Exchange>(std::move(exchange));

@@ -101,9 +101,14 @@ Unreviewed readUnreviewed(const TomlReader& file, const toml::table& table, std:
 
 std::string reviewText(std::span<const Unreviewed> review) {
   if (review.empty()) return {};
-  std::string text =
-      "\n# These words were written for another run, and are not shown. Move those that are still\n"
-      "# true back to their place, or tick them when you save in the window.";
+  std::string text;
+  constexpr std::size_t commentWidth = 88;
+  for (const std::string& line :
+       wrapped(translated(
+                   "These words were written for another run, and are not shown. Move those that "
+                   "are still true back to their place, or tick them when you save in the window."),
+               commentWidth))
+    text += "\n# " + line;
   for (const Unreviewed& words : review) {
     text += fmt::format("\n[[review]]\npart = \"{}\"\ntext = {}\n",
                         reviewPartNames().at(static_cast<std::size_t>(words.part)),

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
+#include "base/language.hpp"
 #include "redis/command_traits.hpp"
 #include "workloads/counter.hpp"
 
@@ -24,7 +25,7 @@ void respellFromVersion1(Json& event) {
     event.update({{"when", "after-timers"}, {"admitted", amount != 0}});
   } else if (kind.starts_with("key-") || kind.starts_with("lock-")) {
     if (!amount.is_number_integer() || amount < 0 || amount >= serverCount)
-      throw InputError("amount must be a server's number");
+      throw InputError(translated("amount must be a server's number"));
     event["server"] = traceNameOf(amount.get<ServerId>());
   } else {
     event[kind.find("mutex") == std::string::npos ? "ms" : "host"] =

@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/language.hpp"
 
 namespace locklab {
 
@@ -17,10 +18,14 @@ constexpr std::size_t mostTraceBytes = 2048 * mebibyte;
 
 inline void checkFormatVersion(std::int64_t version, int newest = formatVersion) {
   if (version >= 1 && version <= newest) return;
-  throw InputError("the file has format version " + std::to_string(version) +
-                   ", and this Lock Lab reads " + (newest > 1 ? "versions 1 to " : "version ") +
-                   std::to_string(newest) +
-                   (version > newest ? ": open it with a newer Lock Lab" : ""));
+  const std::string known =
+      newest > 1 ? translated("versions 1 to {}", newest) : translated("version {}", newest);
+  throw InputError(version > newest
+                       ? translated("the file has format version {}, and this Lock Lab reads {}: "
+                                    "open it with a newer Lock Lab",
+                                    version, known)
+                       : translated("the file has format version {}, and this Lock Lab reads {}",
+                                    version, known));
 }
 
 }  // namespace locklab

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include "base/errors.hpp"
+#include "base/language.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "model/ids.hpp"
@@ -44,18 +43,21 @@ class Words {
   }
 
   [[noreturn]] void expected(std::string_view wanted) const {
-    throw InputError(fmt::format(
-        "in \"{}\": expected {} {}", shortened(text(), 80), wanted,
-        peek().empty() ? "at the end" : fmt::format("where '{}' stands", shortened(peek(), 30))));
+    const std::string line = shortened(text(), 80);
+    throw InputError(peek().empty() ? translated(R"(in "{}": expected {} at the end)", line, wanted)
+                                    : translated(R"(in "{}": expected {} where '{}' stands)", line,
+                                                 wanted, shortened(peek(), 30)));
   }
 
   void finish() const {
-    if (at_ < words_.size()) expected("nothing more");
+    if (at_ == words_.size()) return;
+    throw InputError(translated(R"(in "{}": expected nothing more where '{}' stands)",
+                                shortened(text(), 80), shortened(peek(), 30)));
   }
 
   WorkerId worker() {
     const auto named = workerNamed(peek());
-    if (!named) expected("a worker's name, such as A,");
+    if (!named) expected(translated("a worker's name, such as A,"));
     ++at_;
     return *named;
   }
@@ -65,7 +67,7 @@ class Words {
     const std::string word = lowered(peek());
     const auto named =
         word.ends_with("'s") ? workerNamed(word.substr(0, word.size() - 2)) : std::nullopt;
-    if (!named) expected("a worker's, such as A's,");
+    if (!named) expected(translated("a worker's, such as A's,"));
     ++at_;
     return *named;
   }
@@ -73,15 +75,16 @@ class Words {
   /// "server 3" or "the server"
   ServerId server() {
     if (take("the server")) return ServerId::lock;
-    if (!take("server")) expected("a server, such as 'server 1',");
+    if (!take("server")) expected(translated("a server, such as 'server 1',"));
     const std::int64_t number = parseInteger(peek()).value_or(0);
-    if (number < 1 || number > mostLockServers) expected("a server's number from 1 to 5");
+    if (number < 1 || number > mostLockServers)
+      expected(translated("a server's number from 1 to 5"));
     ++at_;
     return lockServer(static_cast<int>(number));
   }
 
   void require(std::string_view phrase) {
-    if (!take(phrase)) expected(fmt::format("'{}'", phrase));
+    if (!take(phrase)) expected(translated("'{}'", phrase));
   }
 
   /// "300 ms", "300ms" or "2 s"
@@ -93,8 +96,9 @@ class Words {
     const std::string unit = lowered(apart ? words_[at_ + 1] : word.substr(digits));
     const int scale = unit == "s" ? 1000 : 1;
     if (number < 1 || number > longest.count() / scale || (unit != "ms" && unit != "s")) {
-      expected(fmt::format("a time from 1 ms to {}, such as 300 ms,",
-                           longest == longestDuration ? "a day" : "20 years"));
+      expected(longest == longestDuration
+                   ? translated("a time from 1 ms to a day, such as 300 ms,")
+                   : translated("a time from 1 ms to 20 years, such as 300 ms,"));
     }
     at_ += apart ? 2 : 1;
     return Millis{number * scale};

@@ -2,6 +2,8 @@
 
 #include "live/effects.hpp"
 
+#include "base/language.hpp"
+
 namespace locklab {
 namespace {
 
@@ -51,7 +53,7 @@ class Replayer {
 
   void replay(Oracle& oracle) {
     if (!fieldsGone_.empty())
-      effects.doubt = "a field of a hash expired, and Redis does not say which";
+      effects.doubt = translated("a field of a hash expired, and Redis does not say which");
     if (exists_.empty()) return;
     for (const auto& [name, exists] : exists_) named_.insert(name);
     Keyspace before;
@@ -64,7 +66,7 @@ class Replayer {
       const KeyState* key = findKey(after, name);
       // A key that was given a time in the past is gone, although Redis has yet to say so.
       if (exists != (key != nullptr) && !(exists && mayEndKey_))
-        effects.doubt = "a command did something else when it was run again";
+        effects.doubt = translated("a command did something else when it was run again");
       effects.written.emplace_back(name,
                                    key != nullptr && exists ? std::optional(*key) : std::nullopt);
     }
@@ -77,7 +79,7 @@ class Replayer {
     if (exists_.contains(key)) return false;
     if (!mayEndKey_ || !named_.contains(key) || known_->mustHaveExpired(server_, key)) return true;
     if (!known_->mayHaveExpired(server_, key)) return false;
-    effects.doubt = "a key may have expired just as a command would have ended it";
+    effects.doubt = translated("a key may have expired just as a command would have ended it");
     return true;
   }
 

@@ -94,10 +94,11 @@ void KeyTracker::noteWhatRepliesDependOn(const Event& command, const Observation
 }
 
 std::string KeyTracker::whyNotReplayable() const {
-  if (readsTime_ || fieldsExpire_) return "the lock's replies depend on when each command arrived";
+  if (readsTime_ || fieldsExpire_)
+    return translated("the lock's replies depend on when each command arrived");
   // Redis aborts an EXEC by the time, before it has told anyone that the key is gone.
   if (watches_ && anyExpired_)
-    return "a key expired in a run that uses WATCH, and it is not known just when";
+    return translated("a key expired in a run that uses WATCH, and it is not known just when");
   return doubt_;
 }
 
@@ -128,13 +129,13 @@ void KeyTracker::appendEffects(const Event& command, TimeSpan when, const Effect
 
   std::vector<Event> found = watch_->eventsOf(command, edits, known_, judgeState_);
   if (fieldsExpire_ && anyHoldTaken(found)) {
-    doubt_ = "a field that a worker deleted may have expired already";
+    doubt_ = translated("a field that a worker deleted may have expired already");
     std::erase_if(found, [](const Event& event) { return event.kind == EventKind::holdTaken; });
   }
   known_.lookAt(when, KnownKeys::View::earliest);
   if (oracle_ && doubt_.empty() && !anyHoldTaken(found) &&
       anyHoldTaken(watch_->eventsOf(command, earlier, known_, judgeState_)))
-    doubt_ = "a lock was cut short at about the time at which it would have ended";
+    doubt_ = translated("a lock was cut short at about the time at which it would have ended");
   add(std::move(found), command.at, events);
 }
 
@@ -158,7 +159,8 @@ void KeyTracker::append(Event event, std::vector<Event>& events) {
   }
   events.push_back(std::move(event));
   followWakeUps(events);
-  if (fieldsExpire_ && !found.empty()) doubt_ = "a field that seems left behind may have expired";
+  if (fieldsExpire_ && !found.empty())
+    doubt_ = translated("a field that seems left behind may have expired");
   if (doubt_.empty()) add(std::move(found), at, events);
 }
 

@@ -1,4 +1,5 @@
 #include "base/errors.hpp"
+#include "base/language.hpp"
 #include "lab/replication.hpp"
 #include "live/live_servers.hpp"
 
@@ -8,10 +9,10 @@ namespace locklab {
 
 std::string objectionInLive(const Move& fault, bool borrowed) {
   if (fault.kind == MoveKind::jump)
-    return "a clock jumps in Step and Check only, as Live runs on the wall clock";
+    return translated("a clock jumps in Step and Check only, as Live runs on the wall clock");
   const bool onTheWay = fault.target() == Target::connection;
   return borrowed && fault.isServerFault() && !onTheWay
-             ? "the lab does no harm to a server that is not its own"
+             ? translated("the lab does no harm to a server that is not its own")
              : "";
 }
 

@@ -7,6 +7,7 @@
 #include <latch>
 #include <map>
 
+#include "base/language.hpp"
 #include "code/workload.hpp"
 #include "engine/solo_runs.hpp"
 #include "live/live_worker.hpp"
@@ -95,7 +96,7 @@ class LiveRun {
     const bool stopped = failure_.empty() && stop.stop_requested();
     guarded([&] { catchUp(); });
     if (failure_.empty()) guarded([&] { conclude(stopped); });
-    if (stopped) fail("it was stopped");
+    if (stopped) fail(translated("it was stopped"));
 
     Caveats caveats = merger_.caveats();
     caveats.failure = failure_;
@@ -132,7 +133,8 @@ class LiveRun {
         });
       }
     } catch (const std::system_error& error) {
-      fail(fmt::format("cannot start {}: {}", counted(settings_.workers, "thread"), error.what()));
+      fail(translatedPlural("cannot start {} thread: {}", "cannot start {} threads: {}",
+                            settings_.workers, error.what()));
     }
     running = threads.size();
     // As late as can be, since the TTLs that it sets start to run.
@@ -155,10 +157,11 @@ class LiveRun {
     LabClient client(settings_, servers_);
     deliver(setUp(client.soloContext()));
     if (client.hasSent() && !servers_.keyPrefix().empty())
-      own_.whyNotReplayable = "its data was set up under key names of that run alone";
+      own_.whyNotReplayable = translated("its data was set up under key names of that run alone");
     if (settings_.lock->traits.usesScriptCache &&
         (servers_.areBorrowed() || !settings_.faults.empty()))
-      own_.whyNotReplayable = "its replies depend on which scripts the server had loaded before";
+      own_.whyNotReplayable =
+          translated("its replies depend on which scripts the server had loaded before");
   }
 
   Instant now() const { return Clock::now() - origin_.steady; }
@@ -191,7 +194,7 @@ class LiveRun {
     if (harm.revives) merger_.doubtLeftovers();
     revived_ = revived_ || harm.revives;
     if (harm.uncertain)
-      merger_.doubtOwners("the replicas held different keys when their primary died");
+      merger_.doubtOwners(translated("the replicas held different keys when their primary died"));
   }
 
   /// The monitors may lag a little behind the replies.
@@ -199,7 +202,8 @@ class LiveRun {
     const auto deadline = Clock::now() + Connection::patience;
     if (!failure_.empty()) merger_.giveUpOrder({});
     do {
-      if (Clock::now() > deadline) merger_.giveUpOrder("MONITOR did not show every command");
+      if (Clock::now() > deadline)
+        merger_.giveUpOrder(translated("MONITOR did not show every command"));
       deliver(merger_.collect());
     } while (merger_.isBehind());
   }
@@ -257,7 +261,7 @@ class LiveRun {
   void deliver(std::vector<Event> events) {
     delivered_ += events.size();
     if (delivered_ > Run::mostEvents) {
-      fail(fmt::format("the run reached the limit of {} events", grouped(Run::mostEvents)));
+      fail(translated("the run reached the limit of {} events", grouped(Run::mostEvents)));
     } else if (!events.empty()) {
       (*sink_)(std::move(events));
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
+#include "base/language.hpp"
 #include "live/own_keys.hpp"
 
 namespace locklab {
@@ -13,16 +14,18 @@ void checkBorrowable(const Settings& settings) {
   const Settings usual;
   if (!settings.lock->isBuiltIn()) {
     throw InputError(
-        "a lock file or a program runs only on the lab's own servers, so leave the server URL out");
+        translated("a lock file or a program runs only on the lab's own servers, so leave the "
+                   "server URL out"));
   }
   if (layoutOf(settings).lockServers > 1) {
-    throw InputError(settings.lock->name + " needs several servers, so leave the server URL out");
+    throw InputError(
+        translated("{} needs several servers, so leave the server URL out", settings.lock->name));
   }
   if (settings.topology != usual.topology || settings.persistence != usual.persistence ||
       settings.eviction != usual.eviction) {
-    throw InputError(
+    throw InputError(translated(
         "topology, persistence and eviction are for the lab's own servers, so leave them or the "
-        "server URL out");
+        "server URL out"));
   }
 }
 
@@ -50,7 +53,7 @@ LiveServers::LiveServers(const Settings& settings, const ServerProgram& program,
   for (const Fault& fault : settings.faults) {
     if (const std::string objection = objectionInLive(fault.move, areBorrowed());
         !objection.empty()) {
-      throw InputError(fmt::format("cannot {}: {}", fault.text, objection));
+      throw InputError(translated("cannot {}: {}", fault.text, objection));
     }
   }
   if (borrowed_) {
@@ -145,7 +148,7 @@ Names LiveServers::runOutTimers() {
 void LiveServers::clear() {
   if (borrowed_) {
     if (const std::string left = removeOwnKeys(); !left.empty())
-      throw LabError("the keys of a rehearsal could not be removed");
+      throw LabError(translated("the keys of a rehearsal could not be removed"));
     return;
   }
   pool_[ServerId::store].admin().require(Command("FLUSHALL"));
@@ -162,10 +165,10 @@ std::string LiveServers::removeOwnKeys() {
   if (left.empty()) return {};
   if (const auto more = std::ssize(left) - static_cast<std::int64_t>(mostNamed); more > 1) {
     left.resize(mostNamed);
-    left.push_back(fmt::format("{} more that begin with {}", grouped(more), keyPrefix_));
+    left.push_back(translated("{} more that begin with {}", grouped(more), keyPrefix_));
   }
-  return printable(fmt::format("The lab could not remove these keys from your server ({}): {}",
-                               remover.trouble(), listed(left)));
+  return printable(translated("The lab could not remove these keys from your server ({}): {}",
+                              remover.trouble(), listed(left)));
 }
 
 }  // namespace locklab

@@ -1,6 +1,7 @@
 #include "live/merger.hpp"
 
 #include "base/errors.hpp"
+#include "base/language.hpp"
 
 namespace locklab {
 namespace {
@@ -35,8 +36,8 @@ Merger::Merger(const Settings& settings, const LiveServers& servers, const Serve
       wantsNotices_(settings.lock->traits.opaque && settings.workload->version.usesLock),
       waitsForSignal_(judgedIn(settings)[indexOf(InvariantId::noMissedWakeUp)]) {
   if (wantsNotices_ && servers.areBorrowed()) {
-    giveUpOrder(
-        "this lock's replies do not tell, and the lab configures no server that is not its own");
+    giveUpOrder(translated(
+        "this lock's replies do not tell, and the lab configures no server that is not its own"));
     return;
   }
   try {
@@ -65,13 +66,13 @@ void Merger::readMonitors(void (Monitor::*reading)(std::deque<Observation>&)) {
   for (std::size_t channel = 0; channel < channelCount; ++channel) {
     Feed& feed = feeds_.at(channel);
     if (feed.monitor && !feed.monitor->refusal().empty())
-      giveUpOrder("the server refused MONITOR (" + feed.monitor->refusal() + ")");
+      giveUpOrder(translated("the server refused MONITOR ({})", feed.monitor->refusal()));
     if (!feed.monitor || !ordered_) continue;
     try {
       std::invoke(reading, *feed.monitor, feed.observations);
     } catch (const LabError&) {
       if (!LiveServers::isOfGroup(static_cast<Channel>(channel))) throw;
-      giveUpOrder("a server changed its role by itself, and dropped its clients");
+      giveUpOrder(translated("a server changed its role by itself, and dropped its clients"));
     }
   }
 }
@@ -94,12 +95,13 @@ void Merger::doubtOwners(const std::string& why) {
   doubtLeftovers();
   if (waitsForSignal_) caveats_.doubted.set(indexOf(InvariantId::noMissedWakeUp));
   if (!why.empty())
-    caveats_.notes.push_back("Who deleted whose lock cannot be established: " + why + ".");
+    caveats_.notes.push_back(translated("Who deleted whose lock cannot be established: {}.", why));
 }
 
 void Merger::giveUpOrder(const std::string& why) {
   if (std::exchange(ordered_, false)) doubtOwners(why);
-  caveats_.whyNotReplayable = "the order in which the server ran its commands is not known";
+  caveats_.whyNotReplayable =
+      translated("the order in which the server ran its commands is not known");
   keys_.reset();
 }
 
@@ -186,7 +188,7 @@ bool Merger::joinNext(Channel channel) {
           holdsLocks(exchange.server) ? std::make_unique<Observation>(std::move(whole)) : nullptr);
     placeWhatNeedsNoObservation(lane);
   } else if (!exchange.command.is("EXEC")) {
-    giveUpOrder("MONITOR's account does not match the commands sent");
+    giveUpOrder(translated("MONITOR's account does not match the commands sent"));
   }
   feed.observations.pop_front();
   return true;

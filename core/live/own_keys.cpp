@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "base/errors.hpp"
+#include "base/language.hpp"
 
 namespace locklab {
 namespace {
@@ -89,7 +90,8 @@ bool KeyRemover::removeOne(const std::string& key) {
     const std::string_view code = split(reply.text, ' ').front();
     const bool isOfCommand = code == "NOPERM" || code == "WRONGTYPE" || code == "ERR";
     if (removal.is("DEL"))
-      trouble_ = code == "NOPERM" ? "this user may not delete keys" : withoutAddress(reply.text);
+      trouble_ = code == "NOPERM" ? translated("this user may not delete keys")
+                                  : withoutAddress(reply.text);
     mayPass_ = mayPass_ || !isOfCommand;
     if (!isOfCommand) break;
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
+#include "base/language.hpp"
 #include "redis/command_traits.hpp"
 #include "redis/signal_commands.hpp"
 
@@ -47,7 +48,7 @@ Connection& Router::connectionTo(Channel channel) {
     // A Sentinel may not yet know that the server it names has stopped being the primary.
     if (LiveServers::isOfGroup(channel) && !isCluster() &&
         fresh->connection.require(Command("ROLE")).items.at(0) != "master")
-      throw LabError("the server that a Sentinel names is not the primary");
+      throw LabError(translated("the server that a Sentinel names is not the primary"));
     if (greeter_) greeter_(channel, fresh->connection);
     line = std::move(fresh);
   }

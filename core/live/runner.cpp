@@ -1,5 +1,6 @@
 #include "live/runner.hpp"
 
+#include "base/language.hpp"
 #include "base/side_by_side.hpp"
 #include "program/program_lock.hpp"
 #include "step/player.hpp"
@@ -15,8 +16,8 @@ void doubtIfUntested(Run& run) {
   bool untested = run.mode == Mode::step && !caveats.notes.empty();
   if (cache::endedBeforeAnyExpiry(run.settings, run.scene.factCounts)) {
     untested = true;
-    caveats.notes.emplace_back(
-        "It ended before any request met an expired entry. Try more rounds.");
+    caveats.notes.push_back(
+        translated("It ended before any request met an expired entry. Try more rounds."));
   }
   if (untested) caveats.doubted.set();
 }
@@ -34,8 +35,8 @@ Run Runner::run(const Scenario& scenario, const std::stop_token& stop) {
   live_.seed = scenario.seed.value_or(0);
   Run run = runLive(scenario.settings, live_, stop);
   if (!scenario.schedule.empty()) {
-    run.caveats.notes.emplace_back(
-        "Threads run freely in Live, so the scenario's schedule was not used.");
+    run.caveats.notes.push_back(
+        translated("Threads run freely in Live, so the scenario's schedule was not used."));
   }
   return run;
 }

@@ -89,6 +89,21 @@ TEST_F(Window, ExportsARunAComparisonAndTheMatrix) {
   EXPECT_THAT(exported("exportHandout", "all.html"), HasSubstr("What breaks each lock"));
 }
 
+TEST_F(Window, ExportsTheOpenCourse) {
+  const ScratchFolder folder;
+  folder.write("course.toml", R"(version = 1
+title = "Two lessons"
+lessons = ["no-lock", "ttl-mis-delete"])");
+  window->openCourse(findCourse(folder.file("course.toml")));
+  settle();
+  trigger("exportCourse");
+  answerFileDialog(folder.file("window.html"));
+  EXPECT_THAT(awaitDialog<QMessageBox>().text().toStdString(), HasSubstr("The course is saved"));
+  runCli({"course", folder.file("course.toml"), "--html", folder.file("cli.html")});
+  EXPECT_EQ(readFile(folder.file("window.html"), mebibyte),
+            readFile(folder.file("cli.html"), mebibyte));
+}
+
 TEST_F(Window, OpeningAndStoppingLeavesNoThreadDescriptorOrProcessBehind) {
   const auto cycle = [&] {
     for (const char* lesson : {"restart-with-aof", "failover-loses-lock", "ten-threads-wait"})

@@ -1,6 +1,7 @@
 #include "common/syntax.hpp"
 
 #include <QRegularExpression>
+#include <QTextBoundaryFinder>
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -22,6 +23,14 @@ int fittingLength(QStringView text, int columns) {
     length += units;
   }
   return length;
+}
+
+/// The last place, at or before `room`, where Unicode lets a row end. Chinese has few spaces.
+int lastBreak(QStringView text, int room) {
+  QTextBoundaryFinder breaks(QTextBoundaryFinder::Line, text.left(room + 2));
+  breaks.setPosition(room + 1);
+  const auto place = static_cast<int>(breaks.toPreviousBoundary());
+  return place > room / 3 ? place : room;
 }
 
 }  // namespace
@@ -55,6 +64,10 @@ std::vector<int> rowStarts(const QString& line, int columns) {
     const int room = fittingLength(rest, width);
     if (room == rest.size()) return starts;
     const QStringView row = rest.left(room + 1);
+    if (std::ranges::any_of(row, [](QChar each) { return each.script() == QChar::Script_Han; })) {
+      starts.push_back(starts.back() + lastBreak(rest, room));
+      continue;
+    }
     // After a comma if one is near the end, or else at any space.
     qsizetype space = row.lastIndexOf(u", ") + 1;
     if (space < room * 2 / 3) space = row.lastIndexOf(' ');

@@ -5,6 +5,7 @@
 
 #include "base/language.hpp"
 #include "shell/course_editor.hpp"
+#include "shell/course_export.hpp"
 #include "shell/dialogs.hpp"
 #include "shell/main_window.hpp"
 #include "shell/saving.hpp"
@@ -56,6 +57,8 @@ void addFileMenu(MainWindow& window) {
   menu->addSeparator();
   addCommand(menu, "exportHandout", Menus::tr("Export a &handout (HTML)…"), {},
              [&] { exportHandout(window); });
+  addCommand(menu, "exportCourse", Menus::tr("Export the cours&e (HTML)…"), {},
+             [&] { exportCourse(window); });
   addCommand(menu, "exportMermaid", Menus::tr("Export a &Mermaid diagram…"), {},
              [&] { exportMermaid(window); });
   addCommand(menu, "exportCsv", Menus::tr("Export the events as &CSV…"), {},
@@ -123,10 +126,8 @@ void addWriteMenu(MainWindow& window) {
 }
 
 void addLanguageMenu(MainWindow& window) {
-  // Somebody who cannot read the present language must still find it.
-  const QString english = "&Language";
-  const QString own = Menus::tr("&Language");
-  QMenu* menu = window.menuBar()->addMenu(own == english ? own : own + " Language");
+  // TRANSLATORS: Keep the English word beside yours, for those who cannot read yours.
+  QMenu* menu = window.menuBar()->addMenu(Menus::tr("&Language"));
   auto* group = new QActionGroup(menu);
   for (const std::string& tag : languageTags()) {
     QAction* action = addCommand(menu, ("language-" + tag).c_str(), qt(languageName(tag)), {},

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+// The words that CLI11 itself puts in the help and in its errors, in the reader's language.
+namespace locklab::cli {
+
+/// Call before adding options or subcommands, which inherit it.
+void translateHelp(CLI::App& app);
+std::string refusalText(const CLI::ParseError& error);
+
+}  // namespace locklab::cli

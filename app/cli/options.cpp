@@ -123,6 +123,7 @@ void addProgram(CLI::App& command, Options& options) {
 CLI::App& addCommand(CLI::App& app, Options& options, Action action, const char* name,
                      const std::string& meaning) {
   CLI::App& command = *app.add_subcommand(name, meaning)->group(translated("Subcommands"));
+  translateHelp(command);
   command.callback([&options, action] { options.action = action; });
   command.add_flag("--json", options.json, translated("Print one JSON object"));
   if (action == Action::list) return command;

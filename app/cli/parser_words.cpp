@@ -6,8 +6,26 @@
 
 namespace locklab::cli {
 
+namespace {
+
+/// CLI11 pads its first column by bytes, and a Chinese character has more of them than columns.
+class TrueWidthFormatter : public CLI::Formatter {
+ public:
+  std::string make_option(const CLI::Option* option, bool isPositional) const override {
+    std::string line = Formatter::make_option(option, isPositional);
+    const std::string details = make_option_opts(option);
+    if (const std::size_t at = line.find(details); at != std::string::npos)
+      line.insert(at + details.size(), details.size() - displayWidth(details), ' ');
+    return line;
+  }
+};
+
+}  // namespace
+
 void translateHelp(CLI::App& app) {
-  // Placeholders such as FILE and OPTIONS stay, as CLI11 aligns its columns by bytes.
+  app.formatter(std::make_shared<TrueWidthFormatter>());
+  app.get_formatter()->label("Excludes", translated("Excludes"));
+  app.get_formatter()->label("REQUIRED", translated("REQUIRED"));
   app.get_formatter()->label("Usage", translated("Usage"));
   app.get_formatter()->label("Positionals", translated("Positionals"));
   app.option_defaults()->group(translated("Options"));

@@ -5,7 +5,7 @@
 // The words that CLI11 itself puts in the help and in its errors, in the reader's language.
 namespace locklab::cli {
 
-/// Call before adding options or subcommands, which inherit it.
+/// Call on the program and on each subcommand, before adding its options.
 void translateHelp(CLI::App& app);
 std::string refusalText(const CLI::ParseError& error);
 

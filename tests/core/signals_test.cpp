@@ -80,20 +80,28 @@ TEST_F(Signalling, APopThatHasTimedOutInAStallTakesNothing) {
   EXPECT_THAT(receiptsIn(run), ElementsAre("B 230 nil"));
 }
 
-struct Impatient : SignalList<Flaw::none> {
-  using SignalList::SignalList;
-  Task<bool> acquire() override {
-    const bool won = co_await attempt();
-    Request pop{.exchange = exchangeOf(ServerId::lock, "BRPOP", "other", 5),
+struct Impatient : Lock {
+  using Lock::Lock;
+  Task<bool> attempt() override {
+    Request pop{.exchange = exchangeOf(ServerId::lock, "BRPOP", "other", 0),
                 .duration = Millis{30}};
-    if (!won) co_await me.ask(std::move(pop));
-    co_return won;
+    co_await me.ask(std::move(pop));
+    // Nobody is blocked any more, so this stays in the list.
+    co_await redis("LPUSH", "other", 1);
+    Reply kept = co_await redis("DEL", "other");
+    co_return kept.ok();
   }
+  Task<> release() override { co_return; }
 };
 
 TEST_F(Signalling, TheClientsOwnTimerEndsAPopWithSilence) {
-  const Settings settings = settingsFor(foreignLock<Impatient>({.waitsForSignal = true}), 2);
-  EXPECT_THAT(receiptsIn(play(settings, {})), ElementsAre("B 30 no reply"));
+  const Settings settings = settingsFor(foreignLock<Impatient>({.waitsForSignal = true}), 1);
+  const locklab::Run stepped = play(settings, {});
+  EXPECT_THAT(receiptsIn(stepped), ElementsAre("A 30 no reply"));
+  for (const locklab::Run& run : {stepped, live(settings)}) {
+    EXPECT_THAT(receiptsIn(run), ElementsAre(testing::EndsWith("no reply")));
+    EXPECT_EQ(run.scene.totals.won, 1);
+  }
 }
 
 TEST_F(Signalling, ARestartEndsPopsAndSubscriptions) {

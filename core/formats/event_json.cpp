@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
+#include "base/language.hpp"
 #include "catalog/catalog.hpp"
 #include "formats/phrases.hpp"
 
@@ -133,8 +134,8 @@ std::int64_t boundedNumber(const Json& json, const char* key, std::int64_t most,
   const auto found = json.find(key);
   if (found == json.end()) return 0;
   if (!found->is_number_integer() || *found < least || *found > most) {
-    throw InputError(std::string(key) + " must be a whole number from " + grouped(least) + " to " +
-                     grouped(most));
+    throw InputError(
+        translated("{} must be a whole number from {} to {}", key, grouped(least), grouped(most)));
   }
   return *found;
 }
@@ -145,13 +146,13 @@ const Fact* factNamed(const std::string& name) {
     if (const auto found = std::ranges::find(facts, name, &Fact::name); found != facts.end())
       return *found;
   }
-  throw InputError("unknown fact '" + name + "'");
+  throw InputError(translated("unknown fact '{}'", name));
 }
 
 WorkerId workerIn(const Json& json, const char* key) {
   const auto worker = workerNamed(json.at(key).get<std::string>());
   if (!worker || *worker > WorkerId::last)
-    throw InputError(std::string(key) + " must be a worker's name, such as A");
+    throw InputError(translated("{} must be a worker's name, such as A", key));
   return *worker;
 }
 
@@ -235,7 +236,7 @@ KeyChange keyChangeFromJson(const Json& json) {
 
 std::shared_ptr<const Exchange> exchangeFromJson(const Json& json) {
   const Names words = json.at("command");
-  if (words.empty()) throw InputError("command is empty");
+  if (words.empty()) throw InputError(translated("command is empty"));
   return std::make_shared<Exchange>(
       Exchange{valueIn<ServerId>(serverNames, json, "server"), Command::fromWords(words),
                json.value("label", ""), replyFromJson(json.at("reply")),
@@ -345,7 +346,8 @@ Event eventFromJson(const Json& json) {
   event.step = static_cast<int>(boundedNumber(json, "step", 1'000'000'000));
   event.at = Instant{boundedNumber(json, "at_ns", Instant::max().count() / 2)};
   if (const Move* fault = event.find<Move>()) {
-    if (!fault->isServerFault()) throw InputError("move must be a fault of the servers");
+    if (!fault->isServerFault())
+      throw InputError(translated("move must be a fault of the servers"));
     event.worker = fault->worker;
   } else if (spelling.needsWorker || json.contains("worker")) {
     event.worker = workerIn(json, "worker");

@@ -1,10 +1,9 @@
 #include "formats/phrases.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "base/language.hpp"
 #include "formats/words.hpp"
 
 namespace locklab {
@@ -27,14 +26,15 @@ Point parseCommand(Words& words, Point::Side side) {
   for (std::size_t phase = 0; phase < phases.size() && !point.phase; ++phase) {
     if (words.take(phases.at(phase))) point.phase = static_cast<Phase>(phase);
   }
-  if (!point.phase && point.ordinal == Point::last) words.expected("acquire, work or release");
-  if (!point.phase) point.name = words.next("a command's name");
+  if (!point.phase && point.ordinal == Point::last)
+    words.expected(translated("acquire, work or release"));
+  if (!point.phase) point.name = words.next(translated("a command's name"));
   words.take("command");
   return point;
 }
 
 Point parsePoint(Words& words, Point::Side side) {
-  if (!words.take("its")) words.expected("a point, such as 'its write',");
+  if (!words.take("its")) words.expected(translated("a point, such as 'its write',"));
   return parseCommand(words, side);
 }
 
@@ -50,17 +50,18 @@ void parseRun(Words& words, Directive& directive) {
   } else if (words.take("through")) {
     directive.point = parsePoint(words, Point::Side::after);
   } else {
-    words.expected("'until', 'through' or 'to its end'");
+    words.expected(translated("'until', 'through' or 'to its end'"));
   }
 }
 
 /// "main task", "background task 2"
 TaskId parseTask(Words& words) {
   if (words.take("main task")) return TaskId::main;
-  if (!words.take("background task")) words.expected("'main task' or 'background task 1'");
+  if (!words.take("background task"))
+    words.expected(translated("'main task' or 'background task 1'"));
   const std::int64_t number = parseInteger(words.peek()).value_or(0);
-  if (number < 1 || number > UINT8_MAX) words.expected("a task's number, such as 1,");
-  words.next("a number");
+  if (number < 1 || number > UINT8_MAX) words.expected(translated("a task's number, such as 1,"));
+  words.next(translated("a number"));
   return taskAt(number);
 }
 
@@ -125,8 +126,9 @@ Move parseMove(Words& words) {
   }
   verbs.insert(verbs.end(), {"run", "wait"});  // Only to be suggested.
   byVerb.resize(verbs.size());
-  const MoveTraits* traits = byVerb[choose("move", words.next("a move"), verbs)];
-  if (traits == nullptr) words.expected("'migrate the slot' or 'finish the migration'");
+  const std::string_view verb = words.next(translated("a move"));
+  const MoveTraits* traits = byVerb[choose("move", verb, verbs)];
+  if (traits == nullptr) words.expected(translated("'migrate the slot' or 'finish the migration'"));
   Move move{traits->kind};
   parseWhatFollows(words, move);
   return move;
@@ -144,7 +146,7 @@ void parseOccasion(Words& words, Fault& fault) {
     fault.worker = words.owner();
     fault.point = parseCommand(words, before ? Point::Side::before : Point::Side::after);
   } else {
-    words.expected("'at', 'when', 'before' or 'after'");
+    words.expected(translated("'at', 'when', 'before' or 'after'"));
   }
 }
 
@@ -156,7 +158,7 @@ Directive parseDirective(std::string_view text) {
   if (words.take("run")) {
     parseRun(words, directive);
   } else if (words.take("wait until")) {
-    if (!words.take("the lock expires")) words.expected("'the lock expires'");
+    words.require("the lock expires");
     directive.kind = Directive::Kind::waitForExpiry;
   } else if (words.take("wait")) {
     words.take("for");
@@ -174,11 +176,11 @@ Fault parseFault(std::string_view text) {
   Fault fault{.text = words.text()};
   const Move& move = fault.move = parseMove(words);
   if (!move.isFault()) {
-    throw InputError(fmt::format(R"(in "{}": "{}" is a move, but no fault)",
-                                 shortened(fault.text, 80), textOf(move)));
+    throw InputError(translated(R"(in "{}": "{}" is a move, but no fault)",
+                                shortened(fault.text, 80), textOf(move)));
   }
   if ((move.kind == MoveKind::stall || move.kind == MoveKind::holdUp) && move.duration.count() == 0)
-    words.expected("a length, such as 'for 300 ms',");
+    words.expected(translated("a length, such as 'for 300 ms',"));
   if (!move.isServerFault()) fault.worker = move.worker;
   if (move.isServerFault()) {
     parseOccasion(words, fault);
@@ -195,7 +197,7 @@ Fault parseFault(std::string_view text) {
   } else if (words.take("after")) {
     fault.point = parsePoint(words, Point::Side::after);
   } else {
-    words.expected("'before', 'after' or 'when it is inside'");
+    words.expected(translated("'before', 'after' or 'when it is inside'"));
   }
   words.finish();
   return fault;

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
+#include "base/language.hpp"
 #include "catalog/catalog.hpp"
 #include "code/lock.hpp"
 #include "workloads/skew.hpp"
@@ -62,42 +63,53 @@ constexpr std::int64_t mostIncrements = 1'000'000;
 
 std::vector<NumberSetting> commonSettings() {
   return {
-      plain<&Settings::workers>("workers", "Workers; in Live each is a thread", 1,
+      plain<&Settings::workers>("workers", translatable("Workers; in Live each is a thread"), 1,
                                 indexOf(WorkerId::last) + 1),
-      plain<&Settings::rounds>("rounds", "Times that each worker takes the lock", 1,
+      plain<&Settings::rounds>("rounds", translatable("Times that each worker takes the lock"), 1,
                                mostIncrements),
-      plain<&Settings::increments>("increments", "Increments in each round", 1, mostIncrements),
-      plain<&Settings::lease>("lease-ms", "The lock key's time to live", 1, dayMs),
-      plain<&Settings::work>("work-ms", "Work between a read and its write", 0, dayMs),
-      plain<&Settings::retry>("retry-ms", "Sleep between two attempts", 1, dayMs),
-      plain<&Settings::wait>("wait-ms", "How long a waiting lock keeps trying", 0, dayMs),
-      plain<&Settings::hosts>("hosts", "Hosts that the workers are dealt out to", 1, 500),
-      plain<&Settings::permits>("permits",
-                                "Workers that may be inside at once, as with a semaphore", 1, 100),
-      plain<&Settings::redos>("redos", "Fresh starts after a refused write, in each round", 0,
-                              1000),
-      plain<&Settings::stallRate>("stall-rate", "Percent chance of a stall before each command", 0,
+      plain<&Settings::increments>("increments", translatable("Increments in each round"), 1,
+                                   mostIncrements),
+      plain<&Settings::lease>("lease-ms", translatable("The lock key's time to live"), 1, dayMs),
+      plain<&Settings::work>("work-ms", translatable("Work between a read and its write"), 0,
+                             dayMs),
+      plain<&Settings::retry>("retry-ms", translatable("Sleep between two attempts"), 1, dayMs),
+      plain<&Settings::wait>("wait-ms", translatable("How long a waiting lock keeps trying"), 0,
+                             dayMs),
+      plain<&Settings::hosts>("hosts", translatable("Hosts that the workers are dealt out to"), 1,
+                              500),
+      plain<&Settings::permits>(
+          "permits", translatable("Workers that may be inside at once, as with a semaphore"), 1,
+          100),
+      plain<&Settings::redos>(
+          "redos", translatable("Fresh starts after a refused write, in each round"), 0, 1000),
+      plain<&Settings::stallRate>("stall-rate",
+                                  translatable("Percent chance of a stall before each command"), 0,
                                   100, Use::randomFaults),
-      plain<&Settings::stall>("stall-ms", "The length of a random stall", 1, dayMs,
+      plain<&Settings::stall>("stall-ms", translatable("The length of a random stall"), 1, dayMs,
                               Use::randomFaults),
-      plain<&Settings::crashRate>("crash-rate", "Percent chance of a crash before each command", 0,
+      plain<&Settings::crashRate>("crash-rate",
+                                  translatable("Percent chance of a crash before each command"), 0,
                                   100, Use::randomFaults),
-      plain<&Settings::errorRate>("error-rate",
-                                  "Percent chance of an error before each work command", 0, 100,
-                                  Use::randomFaults),
-      budget<&FaultBudget::stalls>("stalls", "Stalls allowed in one schedule"),
-      budget<&FaultBudget::crashes>("crashes", "Crashes allowed in one schedule"),
-      budget<&FaultBudget::errors>("errors", "Errors in the work allowed in one schedule"),
-      budget<&FaultBudget::restarts>("restarts", "Restarts of a server allowed in one schedule", 5),
-      budget<&FaultBudget::evictions>("evictions", "Shortages of memory allowed in one schedule",
-                                      5),
-      budget<&FaultBudget::clockJumps>("clock-jumps",
-                                       "Jumps of a server's clock allowed in one schedule", 5),
-      budget<&FaultBudget::lostReplies>("lost-replies", "Lost replies allowed in one schedule", 5),
-      budget<&FaultBudget::failovers>("failovers", "Failovers to a replica allowed in one schedule",
-                                      5),
+      plain<&Settings::errorRate>(
+          "error-rate", translatable("Percent chance of an error before each work command"), 0, 100,
+          Use::randomFaults),
+      budget<&FaultBudget::stalls>("stalls", translatable("Stalls allowed in one schedule")),
+      budget<&FaultBudget::crashes>("crashes", translatable("Crashes allowed in one schedule")),
+      budget<&FaultBudget::errors>("errors",
+                                   translatable("Errors in the work allowed in one schedule")),
+      budget<&FaultBudget::restarts>(
+          "restarts", translatable("Restarts of a server allowed in one schedule"), 5),
+      budget<&FaultBudget::evictions>(
+          "evictions", translatable("Shortages of memory allowed in one schedule"), 5),
+      budget<&FaultBudget::clockJumps>(
+          "clock-jumps", translatable("Jumps of a server's clock allowed in one schedule"), 5),
+      budget<&FaultBudget::lostReplies>("lost-replies",
+                                        translatable("Lost replies allowed in one schedule"), 5),
+      budget<&FaultBudget::failovers>(
+          "failovers", translatable("Failovers to a replica allowed in one schedule"), 5),
       budget<&FaultBudget::lateRequests>(
-          "late-requests", "Requests that arrive after their timeout allowed in one schedule", 5),
+          "late-requests",
+          translatable("Requests that arrive after their timeout allowed in one schedule"), 5),
   };
 }
 
@@ -122,9 +134,11 @@ bool familyHas(const Workload& workload, const Parameter* parameter) {
 }
 
 [[noreturn]] void refuseValue(const NumberSetting& setting, std::string_view given) {
-  throw InputError(fmt::format("{} must be a {}number from {} to {}, not {}", setting.name,
-                               setting.whole ? "whole " : "", setting.least,
-                               grouped(static_cast<std::int64_t>(setting.most)), given));
+  const std::string most = grouped(static_cast<std::int64_t>(setting.most));
+  throw InputError(setting.whole ? translated("{} must be a whole number from {} to {}, not {}",
+                                              setting.name, setting.least, most, given)
+                                 : translated("{} must be a number from {} to {}, not {}",
+                                              setting.name, setting.least, most, given));
 }
 
 Names modeNames() {
@@ -147,7 +161,7 @@ void NumberSetting::setFromText(Scenario& scenario, std::string_view text) const
   // "1.000" is a thousand in much of the world.
   const bool ambiguous = whole && text.find('.') != std::string_view::npos;
   if (error != std::errc{} || end != text.data() + text.size() || ambiguous) {
-    refuseValue(*this, fmt::format("'{}'", shortened(printable(text), 30)));
+    refuseValue(*this, translated("'{}'", shortened(printable(text), 30)));
   }
   set(scenario, value);
 }
@@ -169,14 +183,17 @@ std::span<const NumberSetting> numberSettings() {
 std::span<const ChoiceSetting> choiceSettings() {
   static const std::array all{
       choice("unlock",
-             "When the caller releases: whenever it won, not after an error, or even when it lost",
+             translatable("When the caller releases: whenever it won, not after an error, or even "
+                          "when it lost"),
              &Settings::unlock, unlockNames),
-      choice("topology", "What stands for the lock's server; the last two in Live only",
+      choice("topology",
+             translatable("What stands for the lock's server; the last two in Live only"),
              &Settings::topology, topologyNames),
-      choice("persistence", "What the lock's servers write to disk", &Settings::persistence,
-             persistenceNames),
-      choice("eviction", "Their maxmemory-policy", &Settings::eviction, evictionNames),
-      choice("hash-tag", "Whether a Cluster's keys share a hash tag, and so a slot",
+      choice("persistence", translatable("What the lock's servers write to disk"),
+             &Settings::persistence, persistenceNames),
+      choice("eviction", translatable("Their maxmemory-policy"), &Settings::eviction,
+             evictionNames),
+      choice("hash-tag", translatable("Whether a Cluster's keys share a hash tag, and so a slot"),
              &Settings::hashTag, hashTagNames),
   };
   return all;
@@ -214,21 +231,22 @@ void checkTogether(const Settings& settings) {
   const std::int64_t total =
       std::int64_t{settings.workers} * settings.rounds * incrementsOf(settings);
   if (total > mostIncrements) {
-    throw InputError(fmt::format("workers × rounds × increments is {}, and the limit is {}",
-                                 grouped(total), grouped(mostIncrements)));
+    throw InputError(translated("workers × rounds × increments is {}, and the limit is {}",
+                                grouped(total), grouped(mostIncrements)));
   }
   for (const auto& [parameter, value] : settings.parameters) {
     if (familyHas(*settings.workload, parameter) ||
         (parameter == &skew && settings.workload->version.usesLock))
       continue;
-    throw InputError(fmt::format("{} is no setting of the workload {}", parameter->name,
-                                 settings.workload->name()));
+    throw InputError(translated("{} is no setting of the workload {}", parameter->name,
+                                settings.workload->name()));
   }
   for (const Fault& fault : settings.faults) {
     const WorkerId named = std::max(fault.worker, fault.move.worker);
     if (indexOf(named) >= settings.workers) {
-      throw InputError(fmt::format("the fault \"{}\" names {}, but the run has {}", fault.text,
-                                   nameOf(named), counted(settings.workers, "worker")));
+      throw InputError(translatedPlural(R"(the fault "{1}" names {2}, but the run has {0} worker)",
+                                        R"(the fault "{1}" names {2}, but the run has {0} workers)",
+                                        settings.workers, fault.text, nameOf(named)));
     }
   }
   checkLayout(settings);

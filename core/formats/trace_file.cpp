@@ -11,6 +11,7 @@
 #include "formats/phrases.hpp"
 #include "formats/replay.hpp"
 #include "formats/setting_table.hpp"
+#include "formats/stored_text.hpp"
 #include "formats/trace_upgrade.hpp"
 #include "formats/version.hpp"
 #include "program/program_lock.hpp"
@@ -31,7 +32,7 @@ void allowOnly(const Json& object, const Names& keys) {
 
 void refuseBeyondMostEvents(std::size_t count) {
   if (count > Run::mostEvents)
-    throw InputError(fmt::format("it has more than {} events", grouped(Run::mostEvents)));
+    throw InputError(translated("it has more than {} events", grouped(Run::mostEvents)));
 }
 
 /// Never too high, as only an event has this key. It is known long before they are parsed.
@@ -115,20 +116,20 @@ class TraceReader {
       return keeps(depth, what, value);
     });
     if (!json.is_object() || json.value("format", Json{}) != traceFormat) {
-      throw InputError("this is not a Lock Lab trace");
+      throw InputError(translated("this is not a Lock Lab trace"));
     }
-    place = "version: ";
+    place = "version";
     checkFormatVersion(json.at("version"), traceVersion);
     place.clear();
     allowOnly(json, {"format", "version", "mode", "settings", "failure", "doubted", "unjudged",
                      "not_replayable", "notes", "moves", "events"});
     trace_.mode = modeNamed(json.at("mode").get<std::string>());
     if (!json.at("events").is_array() || !json.at("events").empty()) {
-      throw InputError("events must be a list of objects");
+      throw InputError(translated("events must be a list of objects"));
     }
-    trace_.caveats = {printable(json.value("failure", ""))};
+    trace_.caveats = {retold(printable(json.value("failure", "")))};
     for (const std::string& note : json.value("notes", Names{})) {
-      trace_.caveats.notes.push_back(printable(note));
+      trace_.caveats.notes.push_back(retold(printable(note)));
     }
     for (const std::string& name : json.value("doubted", Names{})) {
       trace_.caveats.doubted.set(indexOf(invariantNamed(name)));
@@ -136,8 +137,8 @@ class TraceReader {
     for (const std::string& name : json.value("unjudged", Names{})) {
       trace_.caveats.unjudged.set(indexOf(invariantNamed(name)));
     }
-    trace_.caveats.whyNotReplayable = printable(json.value("not_replayable", ""));
-    place = "settings: ";
+    trace_.caveats.whyNotReplayable = retold(printable(json.value("not_replayable", "")));
+    place = "settings";
     trace_.settings = settingsFromJson(json.at("settings"));
     for (const Json& move : json.at("moves")) readMove(move);
     if (version_ == 1) upgradeFromVersion1(trace_);
@@ -150,12 +151,12 @@ class TraceReader {
  private:
   bool keeps(int depth, Json::parse_event_t what, Json& value) {
     if (depth > deepestNesting) {
-      throw InputError(fmt::format("it is nested more than {} deep", deepestNesting));
+      throw InputError(translated("it is nested more than {} deep", deepestNesting));
     }
     // Events are dropped as they are read. All else stays in memory, at many times its size.
     if (++valuesHeld_ > mostValuesHeld)
-      throw InputError(fmt::format("it has more than {} moves or other values in one piece",
-                                   grouped(Session::mostMoves)));
+      throw InputError(translated("it has more than {} moves or other values in one piece",
+                                  grouped(Session::mostMoves)));
     if (depth == 1 && what == Json::parse_event_t::key) section_ = value;
     if (depth == 2 && what == Json::parse_event_t::object_start) heldBeforeEvent_ = valuesHeld_ - 1;
     if (depth != 2 || what != Json::parse_event_t::object_end || section_ != "events") return true;
@@ -169,10 +170,10 @@ class TraceReader {
   }
 
   void readMove(const Json& text) {
-    place = fmt::format("move {}: ", trace_.moves.size() + 1);
+    place = translated("move {}", trace_.moves.size() + 1);
     const Directive directive = parseDirective(text.get<std::string>());
     if (directive.kind != Directive::Kind::move)
-      throw InputError("a trace holds single moves only");
+      throw InputError(translated("a trace holds single moves only"));
     trace_.moves.push_back(directive.move);
   }
 
@@ -182,20 +183,25 @@ class TraceReader {
       const auto require = [&](bool condition, const char* otherwise) {
         if (condition) return;
         placeAtEvent(index);
-        throw InputError(otherwise);
+        throw InputError(translation(otherwise));
       };
       require(index == 0 || event.at >= trace_.events[index - 1].at,
-              "it is earlier than the one before");
-      require(indexOf(event.worker) < trace_.settings.workers, "the run has no such worker");
+              translatable("it is earlier than the one before"));
+      require(indexOf(event.worker) < trace_.settings.workers,
+              translatable("the run has no such worker"));
       require(event.fact() == nullptr ||
                   std::ranges::count(trace_.settings.workload->family.facts, event.fact()) > 0,
-              "its fact is of another workload");
-      require(trace_.mode == Mode::step || event.step == 0, "a Live run has no steps");
+              translatable("its fact is of another workload"));
+      require(trace_.mode == Mode::step || event.step == 0,
+              translatable("a Live run has no steps"));
     }
   }
 
-  void placeAtEvent(std::size_t index) { place = fmt::format("event {}: ", index + 1); }
+  void placeAtEvent(std::size_t index) {
+    place = fmt::format(fmt::runtime(eventPlace_), index + 1);
+  }
 
+  std::string eventPlace_ = translation(translatable("event {}"));  // Once, for millions of events.
   Trace trace_;
   std::int64_t version_ = traceVersion;
   std::string section_;
@@ -240,8 +246,9 @@ Trace parseTrace(std::string_view text, const std::string& fileName) {
   } catch (const InputError& error) {
     cause = error.what();
   }
-  throw InputError(
-      fmt::format("{}: {}{}", fileName, reader.place, shortened(printable(cause), 300)));
+  cause = shortened(printable(cause), 300);
+  if (!reader.place.empty()) cause = translated("{}: {}", reader.place, cause);
+  throw InputError(translated("{}: {}", fileName, cause));
 }
 
 Trace readTrace(const std::filesystem::path& path) {

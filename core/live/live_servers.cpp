@@ -53,7 +53,8 @@ LiveServers::LiveServers(const Settings& settings, const ServerProgram& program,
   for (const Fault& fault : settings.faults) {
     if (const std::string objection = objectionInLive(fault.move, areBorrowed());
         !objection.empty()) {
-      throw InputError(translated("cannot {}: {}", fault.text, objection));
+      throw InputError(
+          translatedIn("a fault that is refused", "cannot {}: {}", fault.text, objection));
     }
   }
   if (borrowed_) {

@@ -4,6 +4,10 @@
 
 #include "support/processes.hpp"
 
+#include "base/language.hpp"
+#include "catalog/catalog.hpp"
+#include "formats/trace_file.hpp"
+
 namespace locklab::test {
 namespace {
 
@@ -44,6 +48,41 @@ TEST(Translations, ATraceOfOneLanguageReplaysInTheOther) {
     EXPECT_THAT(runCli({"replay", english, "--lang", "zh-CN"}).out, HasSubstr("结论：被违反"));
     EXPECT_THAT(runCli({"replay", chinese}).out, HasSubstr("Verdict: violated"));
   }
+}
+
+TEST(Translations, ATracesNotesAreReadInTheReadersLanguage) {
+  const auto readIn = [](const char* language, const std::string& note) {
+    setLanguage(language);
+    const std::string text = traceText([&] {
+      locklab::Run run(defaultSettings(), Mode::live);
+      run.caveats.notes = {note};
+      return run;
+    }());
+    std::string read = parseTrace(text, "trace.json").caveats.notes.at(0);
+    setLanguage("en");
+    return read;
+  };
+  const std::vector<std::pair<std::string, std::string>> notes{
+      {"Who deleted whose lock cannot be established: the server refused MONITOR (NOPERM it is not "
+       "yours).",
+       "无法确定谁删了谁的锁：服务器拒绝了 MONITOR（NOPERM it is not yours）。"},
+      {"cannot start 1 thread: EAGAIN", "无法启动 1 个线程：EAGAIN"},
+      {"cannot start 2,000 threads: EAGAIN", "无法启动 2,000 个线程：EAGAIN"},
+      {"A note of the teacher's {own}.", "A note of the teacher's {own}."}};
+  for (const auto& [english, chinese] : notes) {
+    EXPECT_EQ(readIn("zh-CN", english), chinese);
+    EXPECT_EQ(readIn("en", chinese), english);
+    EXPECT_EQ(readIn("zh-CN", chinese), chinese);
+    EXPECT_EQ(readIn("en", english), english);
+  }
+}
+
+TEST(Translations, CoverTheParsersOwnWords) {
+  EXPECT_THAT(runCli({"run", "--help", "--lang", "zh-CN"}).out,
+              testing::AllOf(HasSubstr("--live 不能同用: --step     用"),
+                             testing::Not(HasSubstr("Options:"))));
+  EXPECT_THAT(runCli({"replay", "--lang", "zh-CN"}).err, HasSubstr("缺少参数 trace"));
+  EXPECT_THAT(runCli({"replay"}).err, HasSubstr("trace is required"));
 }
 
 TEST(Translations, LeaveTheKeysAndVerdictsOfJsonAlone) {

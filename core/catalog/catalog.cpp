@@ -1,5 +1,6 @@
 #include "catalog/catalog.hpp"
 
+#include "base/language.hpp"
 #include "every_lock.hpp"
 #include "workloads/cache.hpp"
 #include "workloads/counter.hpp"
@@ -14,42 +15,55 @@ namespace locklab {
 std::vector<LockKindPtr> builtInLocks() {
   using namespace locks;
   return {
-      describeLock<None>("none", "no lock at all"),
-      describeLock<LocalMutex>("local-mutex", "a mutex of the worker's host", {.usesHost = true}),
-      describeLock<GetThenSet>("get-then-set", "GET, and if empty SET with a TTL; DEL"),
-      describeLock<Setnx>("setnx", "SETNX; DEL"),
-      describeLock<Identity>("identity", "SETNX with a token; GET, compare, DEL"),
-      describeLock<Blocking>("blocking", "identity, and it retries for a while"),
-      describeLock<SetnxExpire>("setnx-expire", "SETNX, then PEXPIRE; DEL"),
-      describeLock<TtlPlainDel>("ttl-plain-del", "SET NX PX; DEL"),
-      describeLock<Timestamp>("timestamp", "SET NX PX with the time as token; GET, compare, DEL",
+      describeLock<None>("none", translatable("no lock at all")),
+      describeLock<LocalMutex>("local-mutex", translatable("a mutex of the worker's host"),
+                               {.usesHost = true}),
+      describeLock<GetThenSet>("get-then-set",
+                               translatable("GET, and if empty SET with a TTL; DEL")),
+      describeLock<Setnx>("setnx", translatable("SETNX; DEL")),
+      describeLock<Identity>("identity", translatable("SETNX with a token; GET, compare, DEL")),
+      describeLock<Blocking>("blocking", translatable("identity, and it retries for a while")),
+      describeLock<SetnxExpire>("setnx-expire", translatable("SETNX, then PEXPIRE; DEL")),
+      describeLock<TtlPlainDel>("ttl-plain-del", translatable("SET NX PX; DEL")),
+      describeLock<Timestamp>("timestamp",
+                              translatable("SET NX PX with the time as token; GET, compare, DEL"),
                               {.readsClock = true}),
-      describeLock<Getset>("getset", "SETNX with a deadline as value; GETSET takes an expired one",
-                           {.readsClock = true, .usesHost = true, .opaque = true}),
-      describeLock<Ttl>("ttl", "SET NX PX with a token, retrying; GET, compare, DEL"),
+      describeLock<Getset>(
+          "getset", translatable("SETNX with a deadline as value; GETSET takes an expired one"),
+          {.readsClock = true, .usesHost = true, .opaque = true}),
+      describeLock<Ttl>("ttl", translatable("SET NX PX with a token, retrying; GET, compare, DEL")),
       describeLock<LuaRelease>("lua-release",
-                               "ttl, but one atomic Lua script compares and deletes"),
-      describeLock<Fencing>("fencing", "lua-release, and a fencing token that the store checks",
+                               translatable("ttl, but one atomic Lua script compares and deletes")),
+      describeLock<Fencing>("fencing",
+                            translatable("lua-release, and a fencing token that the store checks"),
                             {.fences = true}),
-      describeLock<OwnToken>("own-token", "lua-release; a retry accepts its own token",
+      describeLock<OwnToken>("own-token",
+                             translatable("lua-release; a retry accepts its own token"),
                              {.opaque = true}),
-      describeLock<Evalsha>("evalsha", "lua-release by EVALSHA, and by EVAL after NOSCRIPT",
+      describeLock<Evalsha>("evalsha",
+                            translatable("lua-release by EVALSHA, and by EVAL after NOSCRIPT"),
                             {.usesScriptCache = true}),
-      describeLock<MultiRelease>("multi-release", "ttl, released in MULTI", {.opaque = true}),
-      describeLock<WaitReplica>("wait-replica", "lua-release, and WAIT until a replica has the key",
+      describeLock<MultiRelease>("multi-release", translatable("ttl, released in MULTI"),
+                                 {.opaque = true}),
+      describeLock<WaitReplica>("wait-replica",
+                                translatable("lua-release, and WAIT until a replica has the key"),
                                 {.needsReplica = true}),
-      describeLock<Watchdog>("watchdog",
-                             "lua-release, and a watchdog renews the TTL, as in Redisson"),
+      describeLock<Watchdog>(
+          "watchdog", translatable("lua-release, and a watchdog renews the TTL, as in Redisson")),
       describeLock<Reentrant>(
-          "reentrant", "a hash of owner and count, as in Redisson: its holder can take it again",
+          "reentrant",
+          translatable("a hash of owner and count, as in Redisson: its holder can take it again"),
           {.opaque = true}),
-      describeLock<PubsubNaive>("pubsub-naive",
-                                "lua-release; a waiter subscribes, and the release publishes",
-                                {.waitsForSignal = true}),
-      describeLock<Pubsub>("pubsub",
-                           "pubsub-naive, and one more try after subscribing, as in Redisson",
-                           {.waitsForSignal = true}),
-      describeLock<Redlock>("redlock", "a majority of five independent servers, within the TTL",
+      describeLock<PubsubNaive>(
+          "pubsub-naive",
+          translatable("lua-release; a waiter subscribes, and the release publishes"),
+          {.waitsForSignal = true}),
+      describeLock<Pubsub>(
+          "pubsub",
+          translatable("pubsub-naive, and one more try after subscribing, as in Redisson"),
+          {.waitsForSignal = true}),
+      describeLock<Redlock>("redlock",
+                            translatable("a majority of five independent servers, within the TTL"),
                             {.servers = 5}),
   };
 }

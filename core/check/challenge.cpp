@@ -23,7 +23,7 @@ FaultBudget budgetLeft(FaultBudget budget, const Run& run, std::size_t moveCount
 }
 
 std::string budgetObjection(const Move& move, FaultBudget left) {
-  return left.covers(move) ? "" : "the budget has no such fault left";
+  return left.covers(move) ? "" : translated("the budget has no such fault left");
 }
 
 int scoreOf(const Run& run, std::size_t moveCount) {

@@ -1,7 +1,5 @@
 #include "check/check.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/language.hpp"
@@ -66,7 +64,7 @@ SearchResult searchAll(Lab& lab, SearchTask task, LimitGuard& guard, CheckResult
 
 void noteThatNobodyAcquires(Lab& lab, CheckResult& result) {
   result.notes.emplace_back(
-      "No schedule lets any worker acquire the lock, so nothing is shown to hold.");
+      translated("No schedule lets any worker acquire the lock, so nothing is shown to hold."));
   Settings alone = result.settings;
   alone.workers = alone.rounds = 1;
   alone.wait = {};
@@ -82,14 +80,14 @@ CheckResult unchecked(Settings settings, FaultBudget budget) {
   CheckResult result{withoutFaults(std::move(settings)), budget};
   if (budget.evictions > 0 && result.settings.eviction == Eviction::noeviction) {
     result.notes.emplace_back(
-        "The eviction policy is noeviction, so a shortage of memory removes no key.");
+        translated("The eviction policy is noeviction, so a shortage of memory removes no key."));
   }
   return result;
 }
 
 void confirm(CheckLabs& labs, InvariantId id, const std::vector<Move>& way, CheckResult& result) {
   auto& counterexample = result.counterexamples.at(indexOf(id));
-  std::string trouble = "it did not happen again on a fresh server";
+  std::string trouble = translated("it did not happen again on a fresh server");
   try {
     counterexample = confirmed(labs.confirming.get(), result.settings, way, indexOf(id));
   } catch (const LabError& error) {
@@ -99,61 +97,72 @@ void confirm(CheckLabs& labs, InvariantId id, const std::vector<Move>& way, Chec
   result.statuses.at(indexOf(id)) = counterexample ? Status::violated : Status::unknown;
   if (!counterexample) {
     result.unconfirmed.set(indexOf(id));
-    result.notes.push_back(
-        fmt::format("A schedule broke {}, but {}.", invariant(id).name, trouble));
+    result.notes.push_back(translated("A schedule broke {}, but {}.", invariant(id).name, trouble));
   }
 }
 
 std::string CheckResult::bounds() const {
-  Names faults{counted(budget.stalls, "stall"), counted(budget.crashes, "crash", "crashes"),
-               counted(budget.errors, "error")};
-  const auto add = [&](int count, const char* one, const char* many = "") {
-    if (count > 0) faults.push_back(counted(count, one, many));
-  };
-  add(budget.restarts, "restart");
-  add(budget.evictions, "shortage of memory", "shortages of memory");
-  add(budget.clockJumps, "clock jump");
-  add(budget.lostReplies, "lost reply", "lost replies");
-  add(budget.failovers, "failover");
-  std::string text = fmt::format("{} · at most {}", summaryOf(settings), listed(faults));
-  if (settings.rounds == 1) text.insert(text.find(" · "), " · 1 round");
-  if (moments == Moments::all) text += " · at any millisecond";
+  Names faults{translatedPlural("{} stall", "{} stalls", budget.stalls),
+               translatedPlural("{} crash", "{} crashes", budget.crashes),
+               translatedPlural("{} error", "{} errors", budget.errors)};
+  if (budget.restarts > 0)
+    faults.push_back(translatedPlural("{} restart", "{} restarts", budget.restarts));
+  if (budget.evictions > 0)
+    faults.push_back(
+        translatedPlural("{} shortage of memory", "{} shortages of memory", budget.evictions));
+  if (budget.clockJumps > 0)
+    faults.push_back(translatedPlural("{} clock jump", "{} clock jumps", budget.clockJumps));
+  if (budget.lostReplies > 0)
+    faults.push_back(translatedPlural("{} lost reply", "{} lost replies", budget.lostReplies));
+  if (budget.failovers > 0)
+    faults.push_back(translatedPlural("{} failover", "{} failovers", budget.failovers));
+  Names parts = settingsInBrief(settings);
+  if (settings.rounds == 1)
+    parts.insert(parts.begin() + 1, translatedPlural("{} round", "{} rounds", 1));
+  parts.push_back(translated("at most {}", listed(faults)));
+  if (moments == Moments::all) parts.push_back(translated("at any millisecond"));
   if (moments == Moments::thresholds) {
-    text += fmt::format(
-        " · the code reads the time, so the clock stops at each timer, wherever the code starts to "
-        "act differently, and at random in {}",
-        counted(static_cast<std::int64_t>(samples), "more schedule"));
-    if (samples == 0) text.erase(text.rfind(", and at random"));
+    parts.push_back(
+        samples == 0 ? translated("the code reads the time, so the clock stops at each timer, "
+                                  "wherever the code starts to act differently")
+                     : translatedPlural(
+                           "the code reads the time, so the clock stops at each timer, wherever "
+                           "the code starts to act differently, and at random in {} more schedule",
+                           "the code reads the time, so the clock stops at each timer, wherever "
+                           "the code starts to act differently, and at random in {} more schedules",
+                           static_cast<std::int64_t>(samples)));
   }
   if (moments == Moments::timers) {
-    text += " · " + translatedPlural(
-                        "the clock stops at each timer of the program and of its keys, and at "
-                        "random in {} more schedule",
-                        "the clock stops at each timer of the program and of its keys, and at "
-                        "random in {} more schedules",
-                        static_cast<std::int64_t>(samples));
+    parts.push_back(
+        translatedPlural("the clock stops at each timer of the program and of its keys, and at "
+                         "random in {} more schedule",
+                         "the clock stops at each timer of the program and of its keys, and at "
+                         "random in {} more schedules",
+                         static_cast<std::int64_t>(samples)));
   }
-  if (coversAnyRetry) text += " · what holds does so for any retry and any wait";
-  return text;
+  if (coversAnyRetry) parts.push_back(translated("what holds does so for any retry and any wait"));
+  return joined(parts, " · ");
 }
 
 std::string CheckResult::effort() const {
-  const auto count = [](std::size_t number, const char* what) {
-    return counted(static_cast<std::int64_t>(number), what);
-  };
-  return fmt::format(
-      "{}, in {:.2f} s.",
-      moments == Moments::none && samples > 0
-          ? count(samples, "random schedule")
-          : count(states, "state") + " and " + count(questions, "question") + " to Redis",
-      fractionalMillis(elapsed) / 1000);
+  const double seconds = fractionalMillis(elapsed) / 1000;
+  if (moments == Moments::none && samples > 0) {
+    return translatedPlural("{} random schedule, in {:.2f} s.", "{} random schedules, in {:.2f} s.",
+                            static_cast<std::int64_t>(samples), seconds);
+  }
+  return translated(
+      "{} and {} to Redis, in {:.2f} s.",
+      translatedPlural("{} state", "{} states", static_cast<std::int64_t>(states)),
+      translatedPlural("{} question", "{} questions", static_cast<std::int64_t>(questions)),
+      seconds);
 }
 
 Names CheckResult::failures() const {
   Names words;
-  for (const Invariant& rule : invariantsIn(violatedIn(statuses))) words.emplace_back(rule.failure);
+  for (const Invariant& rule : invariantsIn(violatedIn(statuses)))
+    words.push_back(translation(rule.failure));
   if (!words.empty() && std::ranges::count(statuses, Status::unknown) > 0)
-    words.emplace_back("maybe more");
+    words.emplace_back(translated("maybe more"));
   return words;
 }
 
@@ -199,7 +208,8 @@ void searchAndConfirm(CheckLabs& labs, Reductions reductions, const CheckControl
   if (!found.failure.empty()) {
     result.serverFailed = !guard.hasStopped();
     if (result.serverFailed) labs.asked.discard();
-    result.notes.push_back("The search is incomplete: " + withPlainNames(found.failure) + ".");
+    result.notes.push_back(
+        translated("The search is incomplete: {}.", withPlainNames(found.failure)));
   } else if (!result.anyoneServed) {
     noteThatNobodyAcquires(lab, result);
   }
@@ -218,13 +228,14 @@ CheckResult check(CheckLabs& labs, const Settings& settings, FaultBudget budget,
                   const CheckControl& control, Reductions reductions) {
   if (const int most = mostCheckedWorkers(settings); settings.workers > most) {
     throw InputError(
-        fmt::format("an exhaustive check takes at most {} workers that are not all alike, not {}; "
-                    "sample random schedules instead (--sample)",
-                    most, settings.workers));
+        translated("an exhaustive check takes at most {} workers that are not all alike, not {}; "
+                   "sample random schedules instead (--sample)",
+                   most, settings.workers));
   }
   CheckResult result = unchecked(settings, budget);
   if (settings.workload->version.usesLock && !settings.lock->beyondCheck.empty()) {
-    result.notes.push_back("This lock cannot be checked: " + settings.lock->beyondCheck + ".");
+    result.notes.push_back(
+        translated("This lock cannot be checked: {}.", translation(settings.lock->beyondCheck)));
     return result;
   }
   return untilProgramIsKnown(settings, [&] {

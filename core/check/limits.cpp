@@ -1,6 +1,5 @@
 #include "check/limits.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -25,13 +24,13 @@ void LimitGuard::look() {
     control_->onProgress({states_, now});
   }
   stopped_ = true;
-  if (control_->stop.stop_requested()) throw LabError("it was cancelled");
+  if (control_->stop.stop_requested()) throw LabError(translated("it was cancelled"));
   if (now > control_->mostTime) {
-    throw LabError(fmt::format("it reached the time limit of {} s", control_->mostTime.count()));
+    throw LabError(translated("it reached the time limit of {} s", control_->mostTime.count()));
   }
   if (residentBytes() + growthBytes_ > control_->bytesInUse + control_->mostBytes) {
     throw LabError(
-        fmt::format("it reached the memory limit of {} MiB", control_->mostBytes / mebibyte));
+        translated("it reached the memory limit of {} MiB", control_->mostBytes / mebibyte));
   }
   stopped_ = false;
 }

@@ -11,47 +11,54 @@ namespace locklab {
 std::span<const MatrixColumn> matrixColumns(Failing failing) {
   constexpr auto asGiven = [](Settings&) {};
   static constexpr std::array ofWorkers{
-      MatrixColumn{"calm", "Calm", "No fault", {0, 0}, asGiven},
+      MatrixColumn{"calm", translatable("Calm"), translatable("No fault"), {0, 0}, asGiven},
       MatrixColumn{"careless",
-                   "Careless caller",
-                   "It unlocks even when it did not win",
+                   translatable("Careless caller"),
+                   translatable("It unlocks even when it did not win"),
                    {0, 0},
                    [](Settings& settings) { settings.unlock = Unlock::always; }},
       MatrixColumn{"slow",
-                   "Slow work",
-                   "The work outlasts the lease",
+                   translatable("Slow work"),
+                   translatable("The work outlasts the lease"),
                    {0, 0},
                    [](Settings& settings) {
                      settings.work = std::max(settings.work, settings.lease + Millis{50});
                    }},
-      MatrixColumn{
-          "stall", "One stall", "One worker freezes, anywhere and for any time", {1, 0}, asGiven},
-      MatrixColumn{"crash", "One crash", "One worker dies, anywhere", {0, 1}, asGiven},
+      MatrixColumn{"stall",
+                   translatable("One stall"),
+                   translatable("One worker freezes, anywhere and for any time"),
+                   {1, 0},
+                   asGiven},
+      MatrixColumn{"crash",
+                   translatable("One crash"),
+                   translatable("One worker dies, anywhere"),
+                   {0, 1},
+                   asGiven},
   };
   static constexpr std::array ofServers{
       MatrixColumn{"restart",
-                   "One restart",
-                   "A server restarts with no persistence",
+                   translatable("One restart"),
+                   translatable("A server restarts with no persistence"),
                    {.stalls = 0, .crashes = 0, .restarts = 1},
                    [](Settings& settings) { settings.persistence = Persistence::none; }},
       MatrixColumn{"eviction",
-                   "One eviction",
-                   "A server with allkeys-lru runs short of memory",
+                   translatable("One eviction"),
+                   translatable("A server with allkeys-lru runs short of memory"),
                    {.stalls = 0, .crashes = 0, .evictions = 1},
                    [](Settings& settings) { settings.eviction = Eviction::allkeysLru; }},
       MatrixColumn{"clock-jump",
-                   "One clock jump",
-                   "A server's clock leaps past a lease",
+                   translatable("One clock jump"),
+                   translatable("A server's clock leaps past a lease"),
                    {.stalls = 0, .crashes = 0, .clockJumps = 1},
                    asGiven},
       MatrixColumn{"lost-reply",
-                   "One lost reply",
-                   "A command runs, and its reply never arrives",
+                   translatable("One lost reply"),
+                   translatable("A command runs, and its reply never arrives"),
                    {.stalls = 0, .crashes = 0, .lostReplies = 1},
                    asGiven},
       MatrixColumn{"failover",
-                   "One failover",
-                   "Server 1 dies, and a replica that may lag takes over",
+                   translatable("One failover"),
+                   translatable("Server 1 dies, and a replica that may lag takes over"),
                    {.stalls = 0, .crashes = 0, .failovers = 1},
                    [](Settings& settings) { settings.persistence = Persistence::none; }},
   };
@@ -61,8 +68,8 @@ std::span<const MatrixColumn> matrixColumns(Failing failing) {
 MatrixRow matrixRow(CheckLabs& labs, Settings settings, const LockKindPtr& lock, Failing failing,
                     const CheckControl& control) {
   if (!settings.workload->version.usesLock) {
-    throw InputError(settings.workload->name() +
-                     " takes no lock, so there is no matrix of locks for it");
+    throw InputError(translated("{} takes no lock, so there is no matrix of locks for it",
+                                settings.workload->name()));
   }
   settings.lock = lock;
   labs.confirming.warmUp();
@@ -79,7 +86,7 @@ MatrixRow matrixRow(CheckLabs& labs, Settings settings, const LockKindPtr& lock,
       row.cells.resize(matrixColumns(failing).size(), {settings, {0, 0}});
       for (CheckResult& cell : row.cells) {
         if (cell.states == 0 && cell.notes.empty())
-          cell.notes = {"Not checked, after the failure in an earlier cell."};
+          cell.notes = {translated("Not checked, after the failure in an earlier cell.")};
       }
       return row;
     }

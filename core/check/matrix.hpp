@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/language.hpp"
 #include "catalog/catalog.hpp"
 #include "check/check.hpp"
 
@@ -27,10 +28,12 @@ struct MatrixRow {
 
   /// Its lock's name, with its workers if they are fewer than `asked`.
   std::string heading(int asked) const {
-    return lock->name + (workers < asked ? " (" + counted(workers, "worker") + ")" : "");
+    return workers < asked
+               ? translatedPlural("{1} ({0} worker)", "{1} ({0} workers)", workers, lock->name)
+               : lock->name;
   }
   std::string servedText() const {
-    return served ? std::to_string(*served) + " of " + std::to_string(workers) : "?";
+    return served ? translatedIn("workers that get the lock", "{} of {}", *served, workers) : "?";
   }
 };
 

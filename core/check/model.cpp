@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/ensure.hpp"
+#include "base/language.hpp"
 #include "code/lock.hpp"
 #include "code/workload.hpp"
 
@@ -46,8 +47,9 @@ Model::Model(SearchLab& lab, const Settings& settings, FaultBudget budget, Reduc
       tables_(lab, settings, reductions),
       stopFinder_(lab, settings, reductions, tables_.graph(), scope.extraStops > 0) {
   if (!reductions.symmetry && settings.workers > seatCount) {
-    throw LabError("the lock treats tokens unalike, so it can be checked with at most " +
-                   counted(seatCount, "worker"));
+    throw LabError(translatedPlural(
+        "the lock treats tokens unalike, so it can be checked with at most {} worker",
+        "the lock treats tokens unalike, so it can be checked with at most {} workers", seatCount));
   }
   firstWorld_.left = budget;
 }

@@ -1,7 +1,6 @@
 #include "check/sample.hpp"
 
-#include <fmt/format.h>
-
+#include "base/language.hpp"
 #include "check/playback.hpp"
 #include "program/program_lock.hpp"
 #include "step/adversary.hpp"
@@ -117,12 +116,13 @@ CheckResult sampleOnce(CheckLabs& labs, const Settings& settings, FaultBudget bu
   labs.asked.get();
   try {
     sampleInto(labs, sampling, guard, result);
-    if (!result.anyoneServed) result.notes.emplace_back("No worker ever acquired the lock.");
+    if (!result.anyoneServed)
+      result.notes.emplace_back(translated("No worker ever acquired the lock."));
   } catch (const LabError& error) {
-    result.notes.push_back(fmt::format("The sampling is incomplete: {}.", error.what()));
+    result.notes.push_back(translated("The sampling is incomplete: {}.", error.what()));
   }
   result.notes.emplace_back(
-      "Random schedules can break an invariant but cannot show that it holds.");
+      translated("Random schedules can break an invariant but cannot show that it holds."));
   result.elapsed = guard.elapsed();
   return result;
 }

@@ -1,5 +1,6 @@
 #include "check/search.hpp"
 
+#include "base/language.hpp"
 #include "check/breadth_first.hpp"
 #include "check/proof.hpp"
 #include "check/story_order.hpp"
@@ -122,7 +123,7 @@ class Searches {
       if (way && onWay_) onWay_(invariant, *way);
       if (way || &search == &exact_) open_.reset(invariant);
       if (!way && &search == &exact_)
-        result_->failure = "it found no times for a schedule with several clock jumps";
+        result_->failure = translated("it found no times for a schedule with several clock jumps");
     }
   }
 

@@ -1,4 +1,5 @@
 #include "base/ensure.hpp"
+#include "base/language.hpp"
 #include "check/model.hpp"
 
 // How Model brings a state into one form, so that states which differ only in names are one.
@@ -34,7 +35,8 @@ Successor Model::finish(const Move& move, Draft& draft) {
     if (seat.state > endedState) append(first, tables_.worker(seat.state).timerCount);
   }
   if (timers.size() > mostTimers)
-    throw LabError("it has more than " + counted(mostTimers, "timer") + " at once");
+    throw LabError(translatedPlural("it has more than {} timer at once",
+                                    "it has more than {} timers at once", mostTimers));
   if (!same || std::ssize(timers) != zones_[state.zone].timerCount())
     state.zone = zones_.withTimers(state.zone, timers);
   if (scope_.stretchesTime && usesZones() && !anyoneHoldsUpClock(state))
@@ -70,7 +72,8 @@ void Model::seatNewcomers(State& state, std::uint32_t named) const {
     anyAbsent = anyAbsent || state.seats[seat].state == absentState;
   }
   if (!anyAbsent && state.left.unseated > 0)
-    throw LabError("more than " + counted(seatCount, "worker") + " can be busy at once");
+    throw LabError(translatedPlural("more than {} worker can be busy at once",
+                                    "more than {} workers can be busy at once", seatCount));
 }
 
 bool Model::sitsBefore(const Draft& draft, const State::Seat& one, const State::Seat& other,

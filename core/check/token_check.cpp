@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/language.hpp"
 #include "check/reductions.hpp"
 #include "code/worker.hpp"
 #include "oracle/times.hpp"
@@ -44,8 +45,9 @@ void TokenCheck::examine(const Question& question, const Answer& answer) {
     alike = alike && answersAlike(question, answer, seats, assignment);
   if (alike) return;
   if (!answersAlike(question, answer, {}, {})) {
-    throw LabError("the lock is not deterministic: " + shortened(question.command.brief(), 60) +
-                   " gave two different results from the same state");
+    throw LabError(translated(
+        "the lock is not deterministic: {} gave two different results from the same state",
+        shortened(question.command.brief(), 60)));
   }
   if (!seats.empty()) throw Reconsider{&Reductions::symmetry};
 }

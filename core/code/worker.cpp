@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/ensure.hpp"
+#include "base/language.hpp"
 
 namespace locklab {
 
@@ -122,7 +123,8 @@ void Worker::startTask(Task<> task, std::string key, std::string token) {
   if (slot == tasks_.end())
     slot = std::find_if_not(tasks_.begin() + 1, tasks_.end(), std::mem_fn(&TaskSlot::runs));
   if (slot == tasks_.end()) slot = tasks_.emplace(slot);
-  if (tasks_.size() > UINT8_MAX) throw LabError("a worker has left too many tasks running");
+  if (tasks_.size() > UINT8_MAX)
+    throw LabError(translated("a worker has left too many tasks running"));
   const std::coroutine_handle<> start = task.handle();
   *slot = {std::move(task), {.phase = Phase::renew}, start, {}, std::move(key), std::move(token)};
   run(taskAt(slot - tasks_.begin()));

@@ -25,9 +25,10 @@ int Workload::idOf(const Settings& settings, int role, int round) const {
 
 void requireLockIsTaken(const Workload& workload) {
   if (workload.version.usesLock) return;
-  throw InputError("the workload " + workload.name() +
-                   " takes no lock, so this lock would never run; choose a workload that takes "
-                   "one, such as counter");
+  throw InputError(
+      translated("the workload {} takes no lock, so this lock would never run; choose a workload "
+                 "that takes one, such as counter",
+                 workload.name()));
 }
 
 Layout layoutOf(const Settings& settings) {
@@ -42,12 +43,12 @@ void checkLayout(const Settings& settings) {
   const Layout layout = layoutOf(settings);
   const char* topology = nameIn(topologyNames, layout.topology);
   if (layout.topology != Topology::single && layout.persistence != Persistence::none) {
-    throw InputError(fmt::format(
+    throw InputError(translated(
         "persistence is for servers with no replica, and this run's topology is {}", topology));
   }
   if (layout.isManaged() && layout.lockServers > 1) {
-    throw InputError(fmt::format("{} takes independent servers, not the topology {}",
-                                 settings.lock->name, topology));
+    throw InputError(translated("{} takes independent servers, not the topology {}",
+                                settings.lock->name, topology));
   }
 }
 

@@ -1,9 +1,8 @@
 #include "engine/redis_errors.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "base/language.hpp"
 #include "redis/command_traits.hpp"
 
 namespace locklab {
@@ -49,29 +48,33 @@ std::string defectOf(const Command& command, const Reply& reply) {
   const ErrorText error(reply);
   const bool inScript = command.runsScript() && error.says({"script"});
   if (error.code() == "noperm" && !inScript) {
-    return fmt::format(
+    return translated(
         "a lock may not use {} in the lab. It may read and write keys and run scripts, but not "
         "administer or block the server",
         command.verb());
   }
   if (error.says({"noperm", "acl failure", "can't run this command", "not allowed from script"})) {
-    return "the script calls a command that a lock may not use in the lab. It may read and write "
-           "keys, but not administer or block the server";
+    return translated(
+        "the script calls a command that a lock may not use in the lab. It may read and write "
+        "keys, but not administer or block the server");
   }
   if (error.says({"unknown redis command", "unknown command called from script"}))
-    return "the script calls a command that this Redis does not have";
+    return translated("the script calls a command that this Redis does not have");
   if (error.says({"unknown command"}))
-    return fmt::format("this Redis has no command {}", command.verb());
-  const auto quoting = [&](const char* words) { return fmt::format("{} ({})", words, reply.text); };
-  if (error.says({"error compiling script"})) return quoting("the script is not valid Lua");
-  if (error.code() == "oom") return quoting("the lock has filled the server's memory");
-  if (error.says({"user_script"})) return quoting("the script has raised an error");
+    return translated("this Redis has no command {}", command.verb());
+
+  if (error.says({"error compiling script"}))
+    return translated("the script is not valid Lua ({})", reply.text);
+  if (error.code() == "oom")
+    return translated("the lock has filled the server's memory ({})", reply.text);
+  if (error.says({"user_script"}))
+    return translated("the script has raised an error ({})", reply.text);
   // A script may also return an error of its own making, as its way to say no.
   const bool malformed = command.runsScript()
                              ? error.says({"wrong number of", "syntax error", "number of keys",
                                            "not an integer or out of range", "invalid expire time"})
                              : !dependsOnState(command, error);
-  return malformed ? quoting("the command is malformed") : "";
+  return malformed ? translated("the command is malformed ({})", reply.text) : "";
 }
 
 }  // namespace
@@ -88,9 +91,10 @@ void judgeReply(const Request& request, const Reply& reply, ServerTrouble troubl
   if (request.errors == Request::Errors::endTheRun || (!inFile && !cause.empty()))
     cause = reply.text;
   if (cause.empty()) return;
-  throw RefusedCommand(printable(fmt::format(
-      "Redis refused {}{}: {}", command.verb(),
-      inFile ? fmt::format(" at line {} of the lock file", request.site.line) : "", cause)));
+  throw RefusedCommand(
+      printable(inFile ? translated("Redis refused {} at line {} of the lock file: {}",
+                                    command.verb(), request.site.line, cause)
+                       : translated("Redis refused {}: {}", command.verb(), cause)));
 }
 
 }  // namespace locklab

@@ -5,16 +5,31 @@
 #include <algorithm>
 #include <set>
 
+#include "base/language.hpp"
+
 namespace locklab {
 
 std::string momentOf(const Event& event) {
-  return event.step > 0 ? fmt::format("step {}", event.step)
+  return event.step > 0 ? translated("step {}", event.step)
                         : fmt::format("{:.3f} ms", fractionalMillis(event.at));
 }
 
-const char* verbOf(HoldLoss::How how) {
-  if (how == HoldLoss::How::deleted) return "deleted";
-  return how == HoldLoss::How::overwritten ? "overwrote" : "shortened";
+namespace {
+
+std::string takingOf(HoldLoss::How how, const std::string& taker, const std::string& owner,
+                     const std::string& when) {
+  if (how == HoldLoss::How::deleted)
+    return translated("{} deleted {}'s lock {}", taker, owner, when);
+  return how == HoldLoss::How::overwritten
+             ? translated("{} overwrote {}'s lock {}", taker, owner, when)
+             : translated("{} shortened {}'s lock {}", taker, owner, when);
+}
+
+}  // namespace
+
+std::string withCause(const std::string& clause, const std::string& cause) {
+  return cause.empty() ? translatedIn("a clause as a sentence", "{}.", clause)
+                       : translatedIn("a clause and its cause", "{}: {}.", clause, cause);
 }
 
 Evidence::Found Evidence::latest(WorkerId worker, EventKind kind, std::size_t since) const {
@@ -58,8 +73,7 @@ std::string Evidence::howLockWasLost(WorkerId worker) {
     const Event& event = (*this)[index];
     if (const auto* loss = event.find<HoldLoss>();
         loss != nullptr && loss->owner == worker && index > *claim && !loss->unlessItWins)
-      return fmt::format("{} {} {}'s lock {}", nameOf(event.worker), verbOf(loss->how), who,
-                         at(index));
+      return takingOf(loss->how, nameOf(event.worker), who, at(index));
     if (!event.isAboutKey() || event.key().name != key) continue;
     if (event.worker == worker && !event.removesKey()) claimed.insert(event.keyServer());
     if (event.worker == worker || !claimed.contains(event.keyServer())) continue;
@@ -76,21 +90,21 @@ std::string Evidence::lossAt(std::size_t index, const std::string& loser) {
   switch (event.kind) {
     case EventKind::keyExpired:
       // Live sees an expiry only when a later command finds the key gone.
-      return event.step > 0 ? fmt::format("{}'s lock expired {}", loser, at(index))
-                            : fmt::format("{}'s lock had expired", loser);
+      return event.step > 0 ? translated("{}'s lock expired {}", loser, at(index))
+                            : translated("{}'s lock had expired", loser);
     case EventKind::keyLost:
       while (index > 0 && (*this)[index].kind != EventKind::fault) --index;
-      return fmt::format("{}'s key was lost in {} {}", loser, nounOf((*this)[index].as<Move>()),
-                         at(index));
+      return translated("{}'s key was lost in {} {}", loser, nounOf((*this)[index].as<Move>()),
+                        at(index));
     case EventKind::keyRemoved:
-      return fmt::format("{} deleted {}'s lock {}", other, loser, at(index));
+      return translated("{} deleted {}'s lock {}", other, loser, at(index));
     case EventKind::lockOverwritten:
       // Joining others in a shared key takes nothing from them.
       if (const auto& members = event.as<KeyChange>().members;
           members && members->removed.empty() && members->rewritten.empty())
         return {};
       return claimOf(event.worker) == index
-                 ? fmt::format("{} overwrote {}'s lock {}", other, loser, at(index))
+                 ? translated("{} overwrote {}'s lock {}", other, loser, at(index))
                  : "";
     default:
       return {};
@@ -106,8 +120,8 @@ std::string Evidence::howLockCameBack() {
     return event.kind == EventKind::fault && revived && event.step == (*this)[*revived].step;
   });
   if (!fault || (*this)[*fault].as<Move>().kind == MoveKind::jump) return {};
-  return fmt::format("A key that had been deleted came back in {} {}",
-                     nounOf((*this)[*fault].as<Move>()), at(*fault));
+  return translated("A key that had been deleted came back in {} {}",
+                    nounOf((*this)[*fault].as<Move>()), at(*fault));
 }
 
 std::size_t Evidence::lockWrittenBy(WorkerId worker) const {
@@ -118,9 +132,16 @@ std::size_t Evidence::lockWrittenBy(WorkerId worker) const {
       .value_or(0);
 }
 
+std::string Evidence::onwardsFrom(std::size_t index) {
+  cited_.push_back(index);
+  return translatedIn("since when", "from {} on", momentOf((*this)[index]));
+}
+
 std::string Evidence::at(std::size_t index) {
   cited_.push_back(index);
-  return "at " + momentOf((*this)[index]);
+  const Event& event = (*this)[index];
+  return event.step > 0 ? translatedIn("when", "at step {}", event.step)
+                        : translatedIn("when", "at {:.3f} ms", fractionalMillis(event.at));
 }
 
 Explanation Evidence::conclude(std::string headline, std::string sentence) {

@@ -7,8 +7,8 @@ namespace locklab {
 /// "step 7" in Step, "12.345 ms" in Live.
 std::string momentOf(const Event& event);
 
-/// "deleted", "overwrote" or "shortened"
-const char* verbOf(HoldLoss::How how);
+/// The sentence "CLAUSE: CAUSE.", or "CLAUSE." where no cause is known.
+std::string withCause(const std::string& clause, const std::string& cause);
 
 /// Looks back from a violation for the events behind it, and notes each one that is cited.
 class Evidence {
@@ -56,6 +56,8 @@ class Evidence {
 
   /// "at step 7"
   std::string at(std::size_t index);
+  /// "from step 7 on", and cites the event likewise.
+  std::string onwardsFrom(std::size_t index);
   Explanation conclude(std::string headline, std::string sentence);
 
  private:

@@ -1,7 +1,5 @@
 #include "judge/run.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/errors.hpp"
@@ -41,7 +39,7 @@ Names remarksOn(const Settings& settings) {
   Names remarks = settings.lock->likelyMistakes;
   if (settings.lock->traits.fences && !workload.family.countsUp)
     remarks.emplace_back(
-        "Only the counter's store checks fence numbers, so here they protect nothing.");
+        translated("Only the counter's store checks fence numbers, so here they protect nothing."));
   return remarks;
 }
 
@@ -76,8 +74,8 @@ std::string redisErrorIn(const Event& event) {
   for (const char* start : {"NOSCRIPT", "MOVED", "ASK"}) {
     if (event.exchange()->reply.text.starts_with(start)) return {};
   }
-  return printable(fmt::format("Redis answered {} with \"{}\".", event.exchange()->command.verb(),
-                               event.exchange()->reply.text));
+  return printable(translated("Redis answered {} with \"{}\".", event.exchange()->command.verb(),
+                              event.exchange()->reply.text));
 }
 
 std::string firstFailedAttempt(const Run& run) {
@@ -92,13 +90,14 @@ std::string firstFailedAttempt(const Run& run) {
     sent.push_back(shortened(event.exchange()->command.brief(), 60) + " → " +
                    shortened(printable(event.exchange()->reply.asText()), 60));
   }
-  return "The first attempt that failed was: " + joined(sent, "; ") +
-         ". Compare the replies with each step's need.";
+  return translated(
+      "The first attempt that failed was: {}. Compare the replies with each step's need.",
+      joined(sent, "; "));
 }
 
 void Run::append(Event event) {
   if (events.size() == mostEvents) {
-    throw LabError(fmt::format("the run reached the limit of {} events", grouped(mostEvents)));
+    throw LabError(translated("the run reached the limit of {} events", grouped(mostEvents)));
   }
   if (firstRedisError.empty() && !scene.conditions.anyFault) firstRedisError = redisErrorIn(event);
   scene.apply(event, events.size(), violations);
@@ -149,13 +148,14 @@ Names Run::notes() const {
   std::ranges::move(remarksOn(settings), std::back_inserter(all));
   if (caveats.failure.empty()) all.push_back(firstRedisError);
   if (!caveats.failure.empty()) {
-    all.push_back("Cut short: " + caveats.failure + ".");
+    all.push_back(translated("Cut short: {}.", caveats.failure));
   } else if (!scene.over) {
-    all.emplace_back("The run has not been played to its end.");
+    all.emplace_back(translated("The run has not been played to its end."));
   } else if (isVacuous(*this)) {
-    all.emplace_back(scene.totals.gaveUp > 0 || settings.workload->family.countsUp
-                         ? "No worker ever acquired the lock, so this run shows nothing to hold."
-                         : "No worker did any work, so this run shows nothing to hold.");
+    all.emplace_back(
+        scene.totals.gaveUp > 0 || settings.workload->family.countsUp
+            ? translated("No worker ever acquired the lock, so this run shows nothing to hold.")
+            : translated("No worker did any work, so this run shows nothing to hold."));
     if (!settings.lock->isBuiltIn()) all.push_back(firstFailedAttempt(*this));
   }
   std::erase(all, "");

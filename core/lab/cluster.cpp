@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/language.hpp"
 #include "lab/group.hpp"
 #include "lab/replication.hpp"
 
@@ -31,7 +32,7 @@ class Cluster : public Group {
     for (std::size_t node = primaryCount; node < groupSize; ++node) {
       server(node).admin().require(Command("CLUSTER", "REPLICATE", idOf(node - primaryCount)));
     }
-    awaitEveryNode("the Cluster to form", [](Connection& node) {
+    awaitEveryNode(translatable("the Cluster to form"), [](Connection& node) {
       const Reply role = node.require(Command("ROLE"));
       return (role.items.at(0) == "master" || role.items.at(3) == "connected") &&
              occurrences(node.require(Command("CLUSTER", "NODES")).text, "slave") == primaryCount &&
@@ -86,7 +87,7 @@ class Cluster : public Group {
             Command("CLUSTER", "MEET", "127.0.0.1", server(other).port(), server(other).busPort()));
       }
     }
-    awaitEveryNode("the Cluster's nodes to meet", [](Connection& node) {
+    awaitEveryNode(translatable("the Cluster's nodes to meet"), [](Connection& node) {
       return occurrences(node.require(Command("CLUSTER", "NODES")).text, "master ") == groupSize;
     });
   }
@@ -125,7 +126,8 @@ class Cluster : public Group {
       if (ownerOf(ranges, range.items.at(0).number()) == self)
         slots += range.items.at(1).number() - range.items.at(0).number() + 1;
     }
-    Names details{counted(slots, "slot")};
+    // Traces store these in English; `nodeText` translates them.
+    Names details{grouped(slots) + (slots == 1 ? " slot" : " slots")};
     for (const std::string& key : keys) {
       const std::int64_t slot = node.require(Command("CLUSTER", "KEYSLOT", key)).number();
       if (ownerOf(ranges, slot) == self) details.push_back(fmt::format("{}: slot {}", key, slot));

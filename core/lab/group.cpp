@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/language.hpp"
 #include "lab/replication.hpp"
 
 namespace locklab {
@@ -37,7 +38,8 @@ std::vector<std::size_t> Group::replicasOf(std::size_t primary) const {
 
 std::size_t Group::primaryOf(const std::string& key) const {
   std::optional<std::size_t> found;
-  awaitServers("a new primary", [&] { return (found = findPrimaryOf(key)).has_value(); });
+  awaitServers(translatable("a new primary"),
+               [&] { return (found = findPrimaryOf(key)).has_value(); });
   return found.value_or(0);
 }
 
@@ -45,7 +47,7 @@ void Group::kill(std::size_t node) {
   const std::vector<std::size_t> replicas = replicasOf(node);
   nodes_.at(node)->stop();
   for (const std::size_t replica : replicas) {
-    awaitServers("a replica to miss its primary", [&] {
+    awaitServers(translatable("a replica to miss its primary"), [&] {
       const Reply role = connect(replica).require(Command("ROLE"));
       return role.items.at(0) != "slave" || role.items.at(3) != "connected";
     });

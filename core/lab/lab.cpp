@@ -1,7 +1,5 @@
 #include "lab/lab.hpp"
 
-#include <fmt/format.h>
-
 #include "base/errors.hpp"
 #include "lab/replication.hpp"
 #include "redis/signal_commands.hpp"
@@ -16,9 +14,9 @@ void Lab::reset(const Settings& settings) {
   const Layout layout = layoutOf(settings);
   if (layout.isManaged()) {
     throw InputError(
-        fmt::format("the topology {} keeps its own time, so it runs in Live only; replica is its "
-                    "like in Step and Check",
-                    nameIn(topologyNames, layout.topology)));
+        translated("the topology {} keeps its own time, so it runs in Live only; replica is its "
+                   "like in Step and Check",
+                   nameIn(topologyNames, layout.topology)));
   }
   if (std::exchange(reconnectsAtReset_, false) || layout != conditions().layout ||
       layout.persistence != Persistence::none) {
@@ -84,7 +82,7 @@ Reply Lab::timedOut(Connection& waiter, const Command& wait) {
   Connection& admin = server(ServerId::lock).admin();
   waiter.send(wait);
   std::string blocked;
-  awaitServers("WAIT to block", [&] {
+  awaitServers(translatable("WAIT to block"), [&] {
     const std::string clients = admin.require(Command("CLIENT", "LIST")).text;
     for (const std::string_view client : split(clients, '\n')) {
       if (client.find(" flags=b ") != std::string_view::npos) blocked = split(client, ' ').front();
@@ -93,7 +91,8 @@ Reply Lab::timedOut(Connection& waiter, const Command& wait) {
   });
   if (blocked.empty()) return waiter.receive();  // It was malformed, or is queued in a transaction.
   if (wait.waitTimeout() == Millis{})
-    throw LabError("a WAIT with a timeout of 0 would block for ever, as too few replicas answer");
+    throw LabError(
+        translated("a WAIT with a timeout of 0 would block for ever, as too few replicas answer"));
   admin.require(Command("CLIENT", "UNBLOCK", blocked.substr(blocked.find('=') + 1), "TIMEOUT"));
   return waiter.receive();
 }

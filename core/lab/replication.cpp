@@ -42,7 +42,7 @@ void link(Server& primary, Server& replica) {
   // Starting afresh, it connects at once and not at its next retry.
   replica.admin().require(Command("REPLICAOF", "NO", "ONE"));
   replica.admin().require(Command("REPLICAOF", "127.0.0.1", primary.port()));
-  awaitServers("the replica to connect",
+  awaitServers(translatable("the replica to connect"),
                [&] { return replica.admin().require(Command("ROLE")).items.at(3) == "connected"; });
   catchUp(primary, replica);
   // The primary starts to stream only on an acknowledgement that follows the copy.
@@ -59,7 +59,7 @@ void admitReplicas(Connection& primary) {
 }
 
 void catchUp(Server& primary, Server& replica) {
-  awaitServers("the replica to catch up", [&] {
+  awaitServers(translatable("the replica to catch up"), [&] {
     prompt(replica);
     return hasAcknowledged(primary.admin().require(Command("ROLE")), replica);
   });
@@ -70,7 +70,7 @@ void awaitServers(std::string_view what, const std::function<bool()>& condition)
   for (std::chrono::microseconds pause{20}; !condition();
        pause = std::min<std::chrono::microseconds>(pause * 3 / 2, Millis{20})) {
     if (std::chrono::steady_clock::now() > deadline)
-      throw LabError(fmt::format("gave up waiting for {}", what));
+      throw LabError(translated("gave up waiting for {}", translation(what)));
     std::this_thread::sleep_for(pause);
   }
 }

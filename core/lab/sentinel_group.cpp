@@ -3,6 +3,7 @@
 #include <set>
 #include "lab/group.hpp"
 
+#include "base/language.hpp"
 #include "lab/replication.hpp"
 
 namespace locklab {
@@ -23,7 +24,7 @@ class SentinelGroup : public Group {
         password_, true, false, true};
     startNodes(program, std::vector(groupSize - firstSentinel, sentinel));
     for (std::size_t node = firstSentinel; node < groupSize; ++node) {
-      awaitServers("the Sentinels to find each other", [&] {
+      awaitServers(translatable("the Sentinels to find each other"), [&] {
         const auto count = [&](const char* whom) {
           return server(node).admin().require(Command("SENTINEL", whom, "lab")).items.size();
         };

@@ -1,5 +1,7 @@
 #include "model/conditions.hpp"
 
+#include "base/language.hpp"
+
 namespace locklab {
 
 namespace {
@@ -19,61 +21,72 @@ std::vector<ServerId> Layout::servers() const {
 }
 
 std::string Conditions::objectionOfLayout(const Move& move) const {
-  if (move.server != ServerId::lock && layout.lockServers == 1) return "this run has only server 1";
+  if (move.server != ServerId::lock && layout.lockServers == 1)
+    return translated("this run has only server 1");
   if (move.target() == Target::cluster) {
-    return unless(layout.topology == Topology::cluster, "that needs the topology cluster");
+    return unless(layout.topology == Topology::cluster,
+                  translated("that needs the topology cluster"));
   }
   if (move.target() == Target::replica) {
     return unless(layout.topology != Topology::single,
-                  "there is no replica; set the topology to replica");
+                  translated("there is no replica; set the topology to replica"));
   }
   if (move.target() == Target::connection) return {};
   if (layout.isManaged())
-    return "with Sentinel or Cluster, the primary is killed by \"fail over\", and no other fault "
-           "strikes one server";
+    return translated(
+        "with Sentinel or Cluster, the primary is killed by \"fail over\", and no other fault "
+        "strikes one server");
   if (move.kind == MoveKind::snapshot) {
-    return unless(layout.persistence == Persistence::rdb, "that needs the persistence rdb");
+    return unless(layout.persistence == Persistence::rdb,
+                  translated("that needs the persistence rdb"));
   }
-  return unless(move.kind == MoveKind::jump || move.duration.count() == 0 ||
-                    layout.persistence == Persistence::aof,
-                "only an append-only file has a last second to lose; set the persistence to aof");
+  return unless(
+      move.kind == MoveKind::jump || move.duration.count() == 0 ||
+          layout.persistence == Persistence::aof,
+      translated("only an append-only file has a last second to lose; set the persistence to aof"));
 }
 
 std::string Conditions::objectionTo(const Move& move) const {
   if (std::string objection = objectionOfLayout(move); !objection.empty()) return objection;
   const OfServer& server = (*this)[move.server];
-  const std::string name = nameOf(move.server);
+  const std::string name = serverInWords(move.server);
   const int mostFailovers = layout.topology == Topology::sentinel ? 2 : 1;
   switch (move.kind) {
     case MoveKind::start:
-      return unless(server.down, name + " is running");
+      return unless(server.down, translated("{} is running", name));
     case MoveKind::cut:
       return unless(!server.cutOff.contains(move.worker),
-                    nameOf(move.worker) + " is cut off already");
+                    translated("{} is cut off already", nameOf(move.worker)));
     case MoveKind::mend:
-      return unless(server.cutOff.contains(move.worker), nameOf(move.worker) + " is not cut off");
+      return unless(server.cutOff.contains(move.worker),
+                    translated("{} is not cut off", nameOf(move.worker)));
     case MoveKind::failOver:
       if (layout.isManaged())
-        return unless(failovers < mostFailovers && !migrating,
-                      migrating ? "a slot is being migrated" : "no replica is left");
-      return unless(!(*this)[ServerId::replica].down, "the replica is down; mend it first");
+        return unless(
+            failovers < mostFailovers && !migrating,
+            migrating ? translated("a slot is being migrated") : translated("no replica is left"));
+      return unless(!(*this)[ServerId::replica].down,
+                    translated("the replica is down; mend it first"));
     case MoveKind::migrateSlot:
-      return unless(!migrating && failovers == 0,
-                    migrating ? "the slot is being migrated" : "a primary has been killed");
+      return unless(!migrating && failovers == 0, migrating
+                                                      ? translated("the slot is being migrated")
+                                                      : translated("a primary has been killed"));
     case MoveKind::finishMigration:
-      return unless(migrating, "no slot is being migrated");
+      return unless(migrating, translated("no slot is being migrated"));
     default:
       break;
   }
-  if (server.down) return name + " is down";
+  if (server.down) return translated("{} is down", name);
   if (move.kind == MoveKind::denyScripts)
-    return unless(!server.scriptsDenied, "scripts are denied already");
+    return unless(!server.scriptsDenied, translated("scripts are denied already"));
   if (move.kind == MoveKind::allowScripts)
-    return unless(server.scriptsDenied, "scripts are allowed");
-  if (move.kind == MoveKind::mendReplica) return unless(replicaCut, "the replica is linked");
+    return unless(server.scriptsDenied, translated("scripts are allowed"));
+  if (move.kind == MoveKind::mendReplica)
+    return unless(replicaCut, translated("the replica is linked"));
   if (move.kind != MoveKind::cutReplica) return {};
-  if (layout.isManaged() && (failovers > 0 || migrating)) return "the primary has changed";
-  return unless(!replicaCut, "the replica is cut off already");
+  if (layout.isManaged() && (failovers > 0 || migrating))
+    return translated("the primary has changed");
+  return unless(!replicaCut, translated("the replica is cut off already"));
 }
 
 void Conditions::forgetHistory(bool keepsSkews) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/language.hpp"
 #include "model/event.hpp"
 
 namespace locklab {
@@ -27,9 +28,10 @@ struct Fault {
 
 inline std::string missedFaultNote(const Fault& fault, std::string why = {}) {
   if (why.empty())
-    why = fault.worker == WorkerId::nobody ? "the run ended first"
-                                           : nameOf(fault.worker) + " did not get there";
-  return "The fault \"" + fault.text + "\" never struck: " + why + ".";
+    why = fault.worker == WorkerId::nobody
+              ? translated("the run ended first")
+              : translated("{} did not get there", nameOf(fault.worker));
+  return translated("The fault \"{}\" never struck: {}.", fault.text, why);
 }
 
 /// Follows one worker's events to tell when it stands at a point.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/language.hpp"
 #include "code/worker.hpp"
 #include "redis/monitor_line.hpp"
 
@@ -222,7 +223,8 @@ std::vector<Reply> Oracle::runAsWorker(std::vector<Command> before,
       std::find_if(replies.begin(), replies.begin() + first, std::mem_fn(&Reply::isError));
   if (const Reply& error = refused - replies.begin() < first ? *refused : replies.back();
       error.isError())
-    throw LabError("the lab's server cannot hold this state: " + printable(error.text));
+    throw LabError(
+        translated("the lab's server cannot hold this state: {}", printable(error.text)));
   onServer_ = keyspaceFrom(std::move(replies.back()));
   return {std::move_iterator(replies.begin() + first),
           std::move_iterator(replies.begin() + first + std::ssize(commands))};
@@ -241,7 +243,8 @@ TimeUse Oracle::readFeed() {
     use = std::max(use, timeUseOf(splitCommandLine(std::string(line->command))));
     if (const std::string why = whyBeyondCheck(line->verb); !why.empty()) refusal = why;
   }
-  if (!refusal.empty()) throw LabError("this lock cannot be checked: " + refusal);
+  if (!refusal.empty())
+    throw LabError(translated("this lock cannot be checked: {}", translation(refusal)));
   return use;
 }
 

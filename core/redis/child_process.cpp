@@ -10,6 +10,7 @@
 #include <span>
 
 #include "base/descriptor.hpp"
+#include "base/language.hpp"
 
 namespace locklab {
 namespace {
@@ -91,8 +92,9 @@ void ChildProcess::keep(const Launch& launch) {
   };
   try {
     std::array<int, 2> ends{-1, -1};
-    const Descriptor reading(pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[0] : -1, "make a pipe");
-    Descriptor writing(ends[1], "make a pipe");
+    const Descriptor reading(pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[0] : -1,
+                             translatable("make a pipe"));
+    Descriptor writing(ends[1], translatable("make a pipe"));
     const pid_t child = spawn(launch, writing.get());
     if (child < 0) throw LabError(systemError());
     writing.close();

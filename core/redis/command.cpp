@@ -83,11 +83,12 @@ std::string Command::brief() const {
 }
 
 Names splitCommandLine(const std::string& line) {
-  if (line.find('\0') != std::string::npos) throw InputError("the command holds a NUL byte");
+  if (line.find('\0') != std::string::npos)
+    throw InputError(translated("the command holds a NUL byte"));
   int count = 0;
   sds* pieces = sdssplitargs(line.c_str(), &count);
   if (pieces == nullptr) {
-    throw InputError("a quote in the command is not closed, or no space follows it");
+    throw InputError(translated("a quote in the command is not closed, or no space follows it"));
   }
   Names words;
   for (int index = 0; index < count; ++index) {

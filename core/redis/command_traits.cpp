@@ -1,6 +1,9 @@
 #include "redis/command_traits.hpp"
 
 #include <algorithm>
+#include <array>
+
+#include "base/language.hpp"
 
 namespace locklab {
 
@@ -26,11 +29,18 @@ TimeUse timeUseOf(const Names& words) {
 }
 
 std::string whyBeyondCheck(std::string_view verb) {
-  const std::string uses = "it uses " + std::string(verb);
+  // Replay knows these by their ending, so they stay English until `translation` shows them.
+  [[maybe_unused]] constexpr std::array inCatalogue{
+      translatable("it uses SPOP, so it is not deterministic"),
+      translatable("it uses SRANDMEMBER, so it is not deterministic"),
+      translatable("it uses HRANDFIELD, so it is not deterministic"),
+      translatable("it uses ZRANDMEMBER, so it is not deterministic")};
   if (isAmong(verb, {"SPOP", "SRANDMEMBER", "HRANDFIELD", "ZRANDMEMBER"}))
-    return uses + ", so it is not deterministic";
-  return expiresFields(verb) ? uses + ", and the lab follows the expiry of keys but not of fields"
-                             : "";
+    return fmt::format("it uses {}, so it is not deterministic", verb);
+  return expiresFields(verb)
+             ? translated("it uses {}, and the lab follows the expiry of keys but not of fields",
+                          verb)
+             : "";
 }
 
 bool expiresFields(std::string_view verb) {

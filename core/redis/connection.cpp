@@ -1,11 +1,11 @@
 #include "redis/connection.hpp"
 
-#include <fmt/format.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 
 #include "base/descriptor.hpp"
+#include "base/language.hpp"
 #include "redis/hiredis.hpp"
 
 namespace locklab {
@@ -63,7 +63,7 @@ std::string withoutAddress(const std::string& error) {
 Connection::Connection(const Endpoint& endpoint) : context_(connectTo(endpoint), redisFree) {
   if (!context_) throw std::bad_alloc();
   if (context_->err != 0 || redisSetTimeout(context_.get(), socketTimeout) != REDIS_OK) {
-    throw LabError(fmt::format("cannot connect to Redis: {}", context_->errstr));
+    throw LabError(translated("cannot connect to Redis: {}", context_->errstr));
   }
   if (!endpoint.password.empty() || !endpoint.user.empty()) {
     const Reply reply =
@@ -72,8 +72,9 @@ Connection::Connection(const Endpoint& endpoint) : context_(connectTo(endpoint),
     if (reply.isError()) {
       // An "unknown command" error would quote the password back.
       const bool quotes = reply.text.find("with args") != std::string::npos;
-      throw LabError(fmt::format("Redis refused the user or password: {}",
-                                 quotes ? "it has no AUTH command" : printable(reply.text)));
+      throw LabError(
+          translated("Redis refused the user or password: {}",
+                     quotes ? translated("it has no AUTH command") : printable(reply.text)));
     }
   }
   if (endpoint.database != 0) require(Command("SELECT", endpoint.database));
@@ -153,20 +154,20 @@ Reply Connection::receive() {
 Reply Connection::accepted(const Command& command, Reply reply) const {
   if (!reply.isError()) return reply;
   if (reply.text.starts_with("NOAUTH")) {
-    throw LabError("Redis wants a password: give it in REDISCLI_AUTH, or in the URL");
+    throw LabError(translated("Redis wants a password: give it in REDISCLI_AUTH, or in the URL"));
   }
   throw LabError(
-      fmt::format("Redis refused {}: {}", command.verb(), printable(withoutAddress(reply.text))));
+      translated("Redis refused {}: {}", command.verb(), printable(withoutAddress(reply.text))));
 }
 
 void Connection::lost() const {
   if (errno == EAGAIN || errno == ETIMEDOUT) {
-    throw LabError(fmt::format(
-        "Redis gave no answer within {} s: it hangs, or it is running an endless script",
-        patience.count()));
+    throw LabError(
+        translated("Redis gave no answer within {} s: it hangs, or it is running an endless script",
+                   patience.count()));
   }
-  throw LabError(fmt::format("lost the connection to Redis: {}",
-                             context_->err != 0 ? context_->errstr : systemError()));
+  throw LabError(translated("lost the connection to Redis: {}",
+                            context_->err != 0 ? context_->errstr : systemError()));
 }
 
 }  // namespace locklab

@@ -1,7 +1,5 @@
 #include "redis/endpoint.hpp"
 
-#include <fmt/format.h>
-
 #include <charconv>
 #include <cstring>
 #include <span>
@@ -13,7 +11,7 @@ namespace locklab {
 namespace {
 
 [[noreturn]] void refuseUrl(std::string_view cause) {
-  throw InputError(fmt::format(
+  throw InputError(translated(
       "bad server URL: {}; the form is redis://user:password@host:port/database", cause));
 }
 
@@ -25,7 +23,7 @@ std::string percentDecoded(std::string_view text) {
       const char* digits = text.data() + at + 1;
       if (at + 2 >= text.size() ||
           std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) {
-        refuseUrl("a % in the user or password must be written %25");
+        refuseUrl(translated("a % in the user or password must be written %25"));
       }
       at += 2;
     }
@@ -34,10 +32,10 @@ std::string percentDecoded(std::string_view text) {
   return result;
 }
 
-int urlNumber(std::string_view text, std::string_view what, int least, int most) {
+int urlNumber(std::string_view text, const char* complaint, int least, int most) {
   const auto number = parseInteger(text);
   if (!number || *number < least || *number > most) {
-    refuseUrl(fmt::format("the {} must be a number from {} to {}", what, least, most));
+    refuseUrl(translated(complaint, least, most));
   }
   return static_cast<int>(*number);
 }
@@ -60,8 +58,9 @@ Endpoint parseRedisUrl(std::string_view url) {
   constexpr std::string_view scheme = "redis://";
   constexpr auto none = std::string_view::npos;
   url = trimmed(url);
-  if (lowered(url).starts_with("rediss://")) refuseUrl("TLS (rediss://) is not supported");
-  if (!lowered(url).starts_with(scheme)) refuseUrl("it does not start with redis://");
+  if (lowered(url).starts_with("rediss://"))
+    refuseUrl(translated("TLS (rediss://) is not supported"));
+  if (!lowered(url).starts_with(scheme)) refuseUrl(translated("it does not start with redis://"));
   url.remove_prefix(scheme.size());
 
   Endpoint endpoint;
@@ -75,17 +74,20 @@ Endpoint parseRedisUrl(std::string_view url) {
   }
   if (const std::size_t slash = url.find('/'); slash != none) {
     const std::string_view database = url.substr(slash + 1);
-    if (!database.empty()) endpoint.database = urlNumber(database, "database", 0, 1'000'000);
+    if (!database.empty())
+      endpoint.database = urlNumber(
+          database, translatable("the database must be a number from {} to {}"), 0, 1'000'000);
     url = url.substr(0, slash);
   }
   if (const std::size_t colon = url.rfind(':'); colon != none && !url.ends_with(']')) {
-    endpoint.port = urlNumber(url.substr(colon + 1), "port", 1, 65535);
+    endpoint.port = urlNumber(url.substr(colon + 1),
+                              translatable("the port must be a number from {} to {}"), 1, 65535);
     url = url.substr(0, colon);
   }
   if (url.starts_with('[') && url.ends_with(']')) url = url.substr(1, url.size() - 2);
-  if (url.empty()) refuseUrl("it names no host");
+  if (url.empty()) refuseUrl(translated("it names no host"));
   if (lowered(url).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_:%") != none) {
-    refuseUrl("the host has a character that no host name has");
+    refuseUrl(translated("the host has a character that no host name has"));
   }
   endpoint.host = url;
   if (const char* password = secure_getenv("REDISCLI_AUTH");

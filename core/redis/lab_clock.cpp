@@ -4,14 +4,18 @@
 
 #include <atomic>
 
+#include "base/language.hpp"
+
 namespace locklab {
 
-LabClock::LabClock() : file_(memfd_create("locklab-clock", MFD_CLOEXEC), "make the lab clock") {
+LabClock::LabClock()
+    : file_(memfd_create("locklab-clock", MFD_CLOEXEC), translatable("make the lab clock")) {
   void* mapped = MAP_FAILED;
   if (ftruncate(file_.get(), sizeof *page_) == 0) {
     mapped = mmap(nullptr, sizeof *page_, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
   }
-  if (mapped == MAP_FAILED) throw LabError("cannot make the lab clock: " + systemError());
+  if (mapped == MAP_FAILED)
+    throw LabError(translated("cannot make the lab clock: {}", systemError()));
   page_ = static_cast<std::int64_t*>(mapped);
   set(Millis{0});
 }

@@ -8,6 +8,7 @@
 
 #include "base/embedded.hpp"
 #include "base/files.hpp"
+#include "base/language.hpp"
 #include "redis/clock_page.hpp"
 
 namespace locklab {
@@ -28,7 +29,7 @@ fs::path locateServer(const ServerProgram& program) {
   };
   if (program.path.find('/') != std::string::npos) {
     if (runnable(program.path)) return fs::absolute(program.path);
-    throw LabError(fmt::format("no redis-server at {}: there is no such program", program.path));
+    throw LabError(translated("no redis-server at {}: there is no such program", program.path));
   }
   const bool isUsual = program.path == ServerProgram().path;
   const char* searched = secure_getenv("PATH");
@@ -39,15 +40,15 @@ fs::path locateServer(const ServerProgram& program) {
       if (!folder.empty() && runnable(candidate)) return fs::absolute(candidate);
     }
   }
-  throw LabError(fmt::format(
+  throw LabError(translated(
       "{} is not on PATH: install Redis 7 or later or Valkey, or give its path with --redis-server",
       program.path));
 }
 
 Descriptor memoryFile(std::string_view bytes) {
-  Descriptor file(memfd_create("locklab", MFD_CLOEXEC), "make a file in memory");
+  Descriptor file(memfd_create("locklab", MFD_CLOEXEC), translatable("make a file in memory"));
   if (!file.writeAll(bytes) || lseek(file.get(), 0, SEEK_SET) != 0) {
-    throw LabError("cannot write a file in memory: " + systemError());
+    throw LabError(translated("cannot write a file in memory: {}", systemError()));
   }
   return file;
 }
@@ -57,14 +58,14 @@ Descriptor memoryFile(std::string_view bytes) {
 // A socket that is bound but does not listen keeps the port from being handed out, and with
 // SO_REUSEADDR still lets the server listen on it.
 ReservedPort::ReservedPort()
-    : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "open a socket") {
+    : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), translatable("open a socket")) {
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   socklen_t size = sizeof address;
   auto* generic = reinterpret_cast<sockaddr*>(&address);
   const int yes = 1;
   if (bind(socket_.get(), generic, size) != 0 || getsockname(socket_.get(), generic, &size) != 0 ||
       setsockopt(socket_.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0) {
-    throw LabError("cannot find a free port on 127.0.0.1: " + systemError());
+    throw LabError(translated("cannot find a free port on 127.0.0.1: {}", systemError()));
   }
   number_ = ntohs(address.sin_port);
 }
@@ -74,7 +75,7 @@ PrivateFolder::PrivateFolder() {
   const char* given = secure_getenv("TMPDIR");
   path_ = fs::path(given != nullptr && *given != '\0' ? given : "/tmp") / "locklab-XXXXXX";
   if (mkdtemp(path_.data()) == nullptr)
-    throw LabError("cannot make a temporary folder (see TMPDIR): " + systemError());
+    throw LabError(translated("cannot make a temporary folder (see TMPDIR): {}", systemError()));
   path_ = fs::absolute(path_);
 }
 
@@ -141,9 +142,9 @@ void Server::start() {
                             std::chrono::seconds(10))) {
     const std::string log = process->output();
     const std::string_view lastLine = split(trimmed(log), '\n').back();
-    throw LabError(fmt::format("{} did not start as a server of Redis 7 or later: {}",
-                               program_.string(),
-                               lastLine.empty() ? "it printed nothing" : printable(lastLine)));
+    throw LabError(
+        translated("{} did not start as a server of Redis 7 or later: {}", program_.string(),
+                   lastLine.empty() ? translated("it printed nothing") : printable(lastLine)));
   }
   admin_ = std::make_unique<Connection>(adminEndpoint_);
   process_ = std::move(process);
@@ -167,8 +168,8 @@ void Server::proveClock(const ServerProgram& program) {
   clock_->set(Millis{0});
   if (!follows) {
     throw LabError(
-        fmt::format("{} does not follow the lab clock, so it can run Live but not Step or Check",
-                    program.path));
+        translated("{} does not follow the lab clock, so it can run Live but not Step or Check",
+                   program.path));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/language.hpp"
 #include "code/workload.hpp"
 #include "step/objections.hpp"
 
@@ -69,7 +70,7 @@ std::optional<Move> Following::nextForWorker(const Run& run) {
   const bool toPoint = directive_.kind == Directive::Kind::runUntil;
   const bool done = view.ended() || view.activity() == Activity::lingering;
   if (toPoint ? watch_.reached(run) : done) return std::nullopt;
-  if (done) return fallShort(nameOf(step.worker) + " ended without getting there");
+  if (done) return fallShort(translated("{} ended without getting there", nameOf(step.worker)));
   // The point may lie between its arrival and its first command.
   if (toPoint && view.activity() == Activity::absent &&
       directive_.point.side == Point::Side::before &&
@@ -86,7 +87,7 @@ std::optional<Move> Following::nextForWorker(const Run& run) {
 
 std::optional<Move> Following::nextWhileWaiting(const Run& run) {
   const Scene& scene = run.scene;
-  if (scene.over) return fallShort("the run is over");
+  if (scene.over) return fallShort(translated("the run is over"));
   const auto timer = scene.nextStop();
   if (directive_.kind == Directive::Kind::wait) {
     if (scene.now >= deadline_) return std::nullopt;
@@ -99,11 +100,11 @@ std::optional<Move> Following::nextWhileWaiting(const Run& run) {
     const Event& event = run.events[seen_];
     if (event.kind == EventKind::keyExpired && holdsLocks(event.keyServer())) return std::nullopt;
   }
-  if (scene.onlyBackgroundRemains()) return fallShort("a watchdog keeps renewing it");
+  if (scene.onlyBackgroundRemains()) return fallShort(translated("a watchdog keeps renewing it"));
   if (std::ranges::none_of(scene.keys, [&](const KeyView& key) {
         return key.deadline && !scene.conditions[key.server].down;
       })) {
-    return fallShort("no lock with a lease is held");
+    return fallShort(translated("no lock with a lease is held"));
   }
   return stepOfAnyReady(scene).value_or(Move{MoveKind::advance});
 }

@@ -1,10 +1,9 @@
 #include "step/player.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <list>
 
+#include "base/language.hpp"
 #include "step/following.hpp"
 #include "step/objections.hpp"
 
@@ -31,7 +30,7 @@ class Player {
   void play(Scheduler& scheduler, int beat) {
     strikeOnTime(beat);
     while (const auto move = scheduler.next(session_->run())) {
-      if (stop_.stop_requested()) throw LabError("it was stopped");
+      if (stop_.stop_requested()) throw LabError(translated("it was stopped"));
       if (move->kind == MoveKind::step && beat < 0 && struckFirst(move->worker)) continue;
       if (move->kind == MoveKind::step && awaitsFaultOnArrival(move->worker)) {
         session_->play({MoveKind::arrive, move->worker}, beat);
@@ -147,10 +146,10 @@ void playAll(Session& session, const Scenario& scenario, const std::stop_token& 
     if (following.shortfall().empty()) continue;
     if (!scenario.adapted) {
       throw InputError(
-          fmt::format("{}: cannot {}: {}", directive.place, directive.text, following.shortfall()));
+          translated("{}: cannot {}: {}", directive.place, directive.text, following.shortfall()));
     }
     session.note(
-        fmt::format("\"{}\" does not fit this run: {}.", directive.text, following.shortfall()));
+        translated("\"{}\" does not fit this run: {}.", directive.text, following.shortfall()));
   }
   TakingTurns inTurns;
   ByChance byChance(scenario.seed.value_or(0));

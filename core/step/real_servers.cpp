@@ -1,5 +1,6 @@
 #include "step/real_servers.hpp"
 
+#include "base/language.hpp"
 #include "code/workload.hpp"
 #include "redis/abridged_keys.hpp"
 
@@ -74,7 +75,7 @@ ServerEdits RealServers::applyFault(const Move& fault) {
 
 ServerEdits RealServers::passTime(Millis time) {
   if (clock() + time > 2 * longestTtl)
-    throw LabError("the lab clock reached its limit of 40 years");
+    throw LabError(translated("the lab clock reached its limit of 40 years"));
   lab_->setTime(clock() + time);
   ServerEdits edits;
   for (const ServerId server : conditions().layout.servers()) {

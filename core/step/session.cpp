@@ -1,8 +1,7 @@
 #include "step/session.hpp"
 
-#include <fmt/format.h>
-
 #include "base/files.hpp"
+#include "base/language.hpp"
 #include "code/workload.hpp"
 #include "step/objections.hpp"
 
@@ -58,10 +57,10 @@ void Session::goBack(std::size_t moveCount) {
 
 void Session::play(const Move& move, int beat) {
   if (const std::string objection = objectionTo(move, run_.scene); !objection.empty()) {
-    throw InputError(fmt::format("cannot {}: {}", textOf(move), objection));
+    throw InputError(translatedIn("a move", "cannot {}: {}", textOf(move), objection));
   }
   if (run_.moves.size() == mostMoves) {
-    throw LabError(fmt::format("the run reached the limit of {} moves", grouped(mostMoves)));
+    throw LabError(translated("the run reached the limit of {} moves", grouped(mostMoves)));
   }
   if (move.kind == MoveKind::advance) {
     advance(move.duration);

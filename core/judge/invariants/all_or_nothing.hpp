@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include "judge/evidence.hpp"
 #include "workloads/transaction.hpp"
 
@@ -16,17 +14,18 @@ inline Explanation explainAllOrNothing(const EventLog& log, const Violation& vio
   Evidence evidence(log, violation);
   const Event& event = log[violation.event];
   const std::string who = nameOf(event.worker);
-  return evidence.conclude(fmt::format("Half done: Redis does not roll {}'s DECR back.", who),
-                           fmt::format("{}'s EXEC {} ran its DECR, and then its SADD failed: the "
-                                       "ticket has left the stock, and no buyer has it.",
-                                       who, evidence.at(violation.event)));
+  return evidence.conclude(translated("Half done: Redis does not roll {}'s DECR back.", who),
+                           translated("{}'s EXEC {} ran its DECR, and then its SADD failed: the "
+                                      "ticket has left the stock, and no buyer has it.",
+                                      who, evidence.at(violation.event)));
 }
 
-inline constexpr Invariant allOrNothing{.name = "all-or-nothing",
-                                        .title = "All or nothing",
-                                        .failure = "half done",
-                                        .question = "Can a transaction be left half done?",
-                                        .judge = judgeAllOrNothing,
-                                        .explain = explainAllOrNothing};
+inline constexpr Invariant allOrNothing{
+    .name = "all-or-nothing",
+    .title = translatable("All or nothing"),
+    .failure = translatable("half done"),
+    .question = translatable("Can a transaction be left half done?"),
+    .judge = judgeAllOrNothing,
+    .explain = explainAllOrNothing};
 
 }  // namespace locklab

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include "base/language.hpp"
 #include "judge/evidence.hpp"
 
@@ -29,12 +27,12 @@ inline Explanation explainLeftover(const EventLog& log, const Violation& violati
       write && holder == WorkerId::nobody && revival.empty())
     holder = log[*write].worker;
   const std::string refusal =
-      fmt::format("nobody was using the lock {}, yet a fresh worker could not acquire it",
-                  evidence.at(violation.event));
+      translated("nobody was using the lock {}, yet a fresh worker could not acquire it",
+                 evidence.at(violation.event));
   if (holder == WorkerId::nobody) {
-    return evidence.conclude("Leftover lock: the lock is taken, and nobody holds it.",
-                             revival.empty() ? fmt::format("A key was left behind: {}.", refusal)
-                                             : fmt::format("{}: {}.", revival, refusal));
+    return evidence.conclude(translated("Leftover lock: the lock is taken, and nobody holds it."),
+                             revival.empty() ? translated("A key was left behind: {}.", refusal)
+                                             : withCause(revival, refusal));
   }
   const std::size_t written = evidence.lockWrittenBy(holder);
   if (log[evidence.commandBehind(written)].kind == EventKind::ranLate) {
@@ -52,24 +50,26 @@ inline Explanation explainLeftover(const EventLog& log, const Violation& violati
         return event.worker == holder && event.isAction() && event.phase == Phase::release;
       },
       written);
-  std::string then = "never released it";
+  const std::string who = nameOf(holder);
+  const std::string when = evidence.at(written);
+  std::string course = translated("{} took the lock {} and never released it", who, when);
   if (!won) {
-    then = "gave up " + evidence.at(ofHolder(EventKind::gaveUp).value_or(written)) +
-           " without removing it";
+    course = translated("{} wrote the lock {} and gave up {} without removing it", who, when,
+                        evidence.at(ofHolder(EventKind::gaveUp).value_or(written)));
   } else if (release) {
-    then = "its release " + evidence.at(*release) + " did not free it";
+    course = translated("{} took the lock {} and its release {} did not free it", who, when,
+                        evidence.at(*release));
   }
   return evidence.conclude(
-      fmt::format("Leftover lock: {} is done, and its lock is still there.", nameOf(holder)),
-      fmt::format("{} {} the lock {} and {}: {}.", nameOf(holder), won ? "took" : "wrote",
-                  evidence.at(written), then, refusal));
+      translated("Leftover lock: {} is done, and its lock is still there.", who),
+      withCause(course, refusal));
 }
 
 inline constexpr Invariant noLeftoverLock{
     .name = "no-leftover-lock",
-    .title = "Release frees the lock",
-    .failure = "leftover lock",
-    .question = "With no crash, can the lock stay taken while nobody is using it?",
+    .title = translatable("Release frees the lock"),
+    .failure = translatable("leftover lock"),
+    .question = translatable("With no crash, can the lock stay taken while nobody is using it?"),
     .judge = judgeProbeAtRest,
     .explain = explainLeftover};
 

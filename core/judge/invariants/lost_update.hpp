@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include "judge/evidence.hpp"
 #include "workloads/counter.hpp"
 
@@ -28,9 +26,10 @@ inline Explanation explainCounter(const EventLog& log, const Violation& violatio
       evidence.latest([](const Event& event) { return event.fact() == &counter::written; });
   if (write.fact() == &counter::audited || !lost) {
     return evidence.conclude(
-        "Lost update: the counter is wrong.",
-        fmt::format("The last read, {}, found {} after {}.", evidence.at(violation.event),
-                    grouped(value), counted(violation.breach.count, "acknowledged write")));
+        translated("Lost update: the counter is wrong."),
+        translatedPlural("The last read, {1}, found {2} after {0} acknowledged write.",
+                         "The last read, {1}, found {2} after {0} acknowledged writes.",
+                         violation.breach.count, evidence.at(violation.event), grouped(value)));
   }
   const auto read = evidence.latest([&](const Event& event) {
     return event.worker == write.worker && event.kind == EventKind::command &&
@@ -39,18 +38,18 @@ inline Explanation explainCounter(const EventLog& log, const Violation& violatio
   const std::string who = nameOf(write.worker);
   const std::string other = nameOf(log[*lost].worker);
   return evidence.conclude(
-      fmt::format("Lost update: {} overwrote {}'s write.", who, other),
-      fmt::format("{} read {} {} and wrote {} {}, over the {} that {} wrote {}.", who,
-                  grouped(value - 1), evidence.at(read.value_or(0)), grouped(value),
-                  evidence.at(violation.event), grouped(log[*lost].as<Note>().amount), other,
-                  evidence.at(*lost)));
+      translated("Lost update: {} overwrote {}'s write.", who, other),
+      translated("{} read {} {} and wrote {} {}, over the {} that {} wrote {}.", who,
+                 grouped(value - 1), evidence.at(read.value_or(0)), grouped(value),
+                 evidence.at(violation.event), grouped(log[*lost].as<Note>().amount), other,
+                 evidence.at(*lost)));
 }
 
 inline constexpr Invariant noLostUpdate{
     .name = "no-lost-update",
-    .title = "Every update is kept",
-    .failure = "lost update",
-    .question = "Can the counter fall short of the writes that were acknowledged?",
+    .title = translatable("Every update is kept"),
+    .failure = translatable("lost update"),
+    .question = translatable("Can the counter fall short of the writes that were acknowledged?"),
     .judge = judgeCounter,
     .explain = explainCounter};
 

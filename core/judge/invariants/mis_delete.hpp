@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include "judge/evidence.hpp"
 
 namespace locklab {
@@ -13,6 +11,24 @@ inline std::optional<Breach> judgeHoldLoss(const Past& past, const Event& event)
   const auto& pending = past.judgeState.pendingLosses;
   const auto own = std::ranges::find(pending, event.worker, &JudgeState::PendingLoss::taker);
   return own == pending.end() ? std::nullopt : std::optional(Breach{own->owner});
+}
+
+struct HoldLossWording {
+  const char* headline;
+  const char* clause;
+};
+
+inline HoldLossWording wordingOf(HoldLoss::How how) {
+  if (how == HoldLoss::How::deleted) {
+    return {translatable("Mis-delete: {} deleted {}'s lock."),
+            translatable("{}'s {} {} removed the lock that {} wrote {}")};
+  }
+  if (how == HoldLoss::How::overwritten) {
+    return {translatable("Mis-delete: {} overwrote {}'s lock."),
+            translatable("{}'s {} {} overwrote the lock that {} wrote {}")};
+  }
+  return {translatable("Mis-delete: {} shortened {}'s lock."),
+          translatable("{}'s {} {} shortened the lock that {} wrote {}")};
 }
 
 inline Explanation explainHoldLoss(const EventLog& log, const Violation& violation) {
@@ -29,27 +45,29 @@ inline Explanation explainHoldLoss(const EventLog& log, const Violation& violati
   const auto& loss = log[taken].as<HoldLoss>();
   const std::size_t began = evidence.latest(taker, EventKind::began).value_or(0);
   const bool lost = loss.unlessItWins || evidence.latest(taker, EventKind::gaveUp, began);
-  const std::string cause =
-      lost ? nameOf(taker) + " had not acquired the lock" : evidence.howLockWasLost(taker);
+  const std::string cause = lost ? translated("{} had not acquired the lock", nameOf(taker))
+                                 : evidence.howLockWasLost(taker);
   const auto written = evidence.latest([&](const Event& event) {
     return event.worker == owner && event.writesLock() && event.key().name == loss.key;
   });
   const std::size_t command = evidence.commandBehind(taken);
   const Exchange* sent = log[command].exchange();
-  const bool deleted = loss.how == HoldLoss::How::deleted;
+  const HoldLossWording wording = wordingOf(loss.how);
+  const std::string verb = sent != nullptr
+                               ? printable(sent->command.verb())
+                               : translatedIn("in place of a command's name", "command");
   return evidence.conclude(
-      fmt::format("Mis-delete: {} {} {}'s lock.", nameOf(taker), verbOf(loss.how), nameOf(owner)),
-      fmt::format("{}'s {} {} {} the lock that {} wrote {}{}{}.", nameOf(taker),
-                  sent != nullptr ? printable(sent->command.verb()) : "command",
-                  evidence.at(command), deleted ? "removed" : verbOf(loss.how), nameOf(owner),
-                  evidence.at(written.value_or(0)), cause.empty() ? "" : ": ", cause));
+      translated(wording.headline, nameOf(taker), nameOf(owner)),
+      withCause(translated(wording.clause, nameOf(taker), verb, evidence.at(command), nameOf(owner),
+                           evidence.at(written.value_or(0))),
+                cause));
 }
 
 inline constexpr Invariant noMisDelete{
     .name = "no-mis-delete",
-    .title = "Only the owner deletes",
-    .failure = "mis-delete",
-    .question = "Can a worker delete, overwrite or shorten another worker's lock?",
+    .title = translatable("Only the owner deletes"),
+    .failure = translatable("mis-delete"),
+    .question = translatable("Can a worker delete, overwrite or shorten another worker's lock?"),
     .judge = judgeHoldLoss,
     .explain = explainHoldLoss};
 

@@ -33,9 +33,10 @@ inline Explanation explainMissedWakeUp(const EventLog& log, const Violation& vio
 
 inline constexpr Invariant noMissedWakeUp{
     .name = "no-missed-wake-up",
-    .title = "Release wakes a waiter",
-    .failure = "missed wake-up",
-    .question = "After a release, can every waiter stay blocked although the lock is free?",
+    .title = translatable("Release wakes a waiter"),
+    .failure = translatable("missed wake-up"),
+    .question =
+        translatable("After a release, can every waiter stay blocked although the lock is free?"),
     .judge = judgeProbeWhileWaiting,
     .explain = explainMissedWakeUp};
 

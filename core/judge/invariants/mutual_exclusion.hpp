@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include "base/language.hpp"
 #include "judge/evidence.hpp"
 
@@ -38,24 +36,24 @@ inline Explanation explainEntry(const EventLog& log, const Violation& violation)
   std::string cause = evidence.howLockWasLost(first);
   const std::size_t began = evidence.latest(second, EventKind::began).value_or(0);
   if (evidence.latest(second, EventKind::mutexLocked, began)) {
-    cause = "each holds the mutex of a different host";
+    cause = translated("each holds the mutex of a different host");
   }
   if (cause.empty()) cause = evidence.howLockWasLost(second);
   return evidence.conclude(
-      fmt::format("Two inside: {} enters the critical section while {} is in it.", nameOf(second),
-                  nameOf(first)),
-      fmt::format(
-          "{} entered the critical section {} while {}, who entered {}, was still in it{}{}.",
-          nameOf(second), evidence.at(violation.event), nameOf(first),
-          evidence.at(evidence.latest(first, EventKind::entered).value_or(0)),
-          cause.empty() ? "" : ": ", cause));
+      translated("Two inside: {} enters the critical section while {} is in it.", nameOf(second),
+                 nameOf(first)),
+      withCause(
+          translated("{} entered the critical section {} while {}, who entered {}, was still in it",
+                     nameOf(second), evidence.at(violation.event), nameOf(first),
+                     evidence.at(evidence.latest(first, EventKind::entered).value_or(0))),
+          cause));
 }
 
 inline constexpr Invariant mutualExclusion{
     .name = "mutual-exclusion",
-    .title = "Mutual exclusion",
-    .failure = "two inside",
-    .question = "Can two workers be in the critical section at once?",
+    .title = translatable("Mutual exclusion"),
+    .failure = translatable("two inside"),
+    .question = translatable("Can two workers be in the critical section at once?"),
     .judge = judgeEntry,
     .explain = explainEntry};
 

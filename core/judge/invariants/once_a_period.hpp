@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include "judge/evidence.hpp"
 #include "workloads/job.hpp"
 
@@ -19,18 +17,24 @@ inline Explanation explainOnceAPeriod(const EventLog& log, const Violation& viol
   const std::size_t earlier = evidence.noteOn(job::ran, note.id);
   const WorkerId other = log[earlier].worker;
   const auto left = evidence.latest(other, EventKind::left, earlier);
+  const std::string sentence =
+      left ? translated("{} ran the job of period {} {} and was done {}, and {} ran it again {}.",
+                        nameOf(other), note.id, evidence.at(earlier), evidence.at(*left),
+                        nameOf(event.worker), evidence.at(violation.event))
+           : translated("{} ran the job of period {} {}, and {} ran it again {}.", nameOf(other),
+                        note.id, evidence.at(earlier), nameOf(event.worker),
+                        evidence.at(violation.event));
   return evidence.conclude(
-      fmt::format("Ran again: {} runs the job of period {} too.", nameOf(event.worker), note.id),
-      fmt::format("{} ran the job of period {} {}{}, and {} ran it again {}.", nameOf(other),
-                  note.id, evidence.at(earlier), left ? " and was done " + evidence.at(*left) : "",
-                  nameOf(event.worker), evidence.at(violation.event)));
+      translated("Ran again: {} runs the job of period {} too.", nameOf(event.worker), note.id),
+      sentence);
 }
 
-inline constexpr Invariant onceAPeriod{.name = "once-a-period",
-                                       .title = "One run per period",
-                                       .failure = "ran twice",
-                                       .question = "Can the job run twice for one period?",
-                                       .judge = judgeOnceAPeriod,
-                                       .explain = explainOnceAPeriod};
+inline constexpr Invariant onceAPeriod{
+    .name = "once-a-period",
+    .title = translatable("One run per period"),
+    .failure = translatable("ran twice"),
+    .question = translatable("Can the job run twice for one period?"),
+    .judge = judgeOnceAPeriod,
+    .explain = explainOnceAPeriod};
 
 }  // namespace locklab

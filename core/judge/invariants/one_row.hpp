@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include "judge/evidence.hpp"
 #include "workloads/users.hpp"
 
@@ -20,19 +18,22 @@ inline Explanation explainOneRow(const EventLog& log, const Violation& violation
   const std::size_t other = evidence.noteOn(users::inserted, note.id);
   // In a transaction a row counts from its commit, which is the step that is cited.
   const bool commits = evidence.noteBy(users::uncommitted, event.worker) != violation.event;
-  const char* verb = commits ? "committed" : "inserted";
+  const char* sentence =
+      commits
+          ? translatable(
+                "{} found no row for user {} {} and committed one {}, but {} had committed one {}.")
+          : translatable(
+                "{} found no row for user {} {} and inserted one {}, but {} had inserted one {}.");
   return evidence.conclude(
-      fmt::format("Duplicate: user {} has {} rows.", note.id, note.amount),
-      fmt::format("{} found no row for user {} {} and {} one {}, but {} had {} one {}.", who,
-                  note.id, evidence.at(evidence.noteBy(users::absent, event.worker)), verb,
-                  evidence.at(violation.event), nameOf(log[other].worker), verb,
-                  evidence.at(other)));
+      translated("Duplicate: user {} has {} rows.", note.id, note.amount),
+      translated(sentence, who, note.id, evidence.at(evidence.noteBy(users::absent, event.worker)),
+                 evidence.at(violation.event), nameOf(log[other].worker), evidence.at(other)));
 }
 
 inline constexpr Invariant oneRow{.name = "one-row-a-user",
-                                  .title = "One row per user",
-                                  .failure = "duplicate",
-                                  .question = "Can a user get a second row?",
+                                  .title = translatable("One row per user"),
+                                  .failure = translatable("duplicate"),
+                                  .question = translatable("Can a user get a second row?"),
                                   .judge = judgeOneRow,
                                   .explain = explainOneRow};
 

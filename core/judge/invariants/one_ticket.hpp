@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include "judge/evidence.hpp"
 #include "workloads/tickets.hpp"
 
@@ -19,16 +17,16 @@ inline Explanation explainOneTicket(const EventLog& log, const Violation& violat
   const std::string who = nameOf(event.worker);
   const std::size_t other = evidence.noteOn(tickets::handed, note.id);
   return evidence.conclude(
-      fmt::format("Second ticket: buyer {} has one already.", note.id),
-      fmt::format("{} saw no ticket for buyer {} {} and handed one over {}, but {} had done so {}.",
-                  who, note.id, evidence.at(evidence.noteBy(tickets::seen, event.worker)),
-                  evidence.at(violation.event), nameOf(log[other].worker), evidence.at(other)));
+      translated("Second ticket: buyer {} has one already.", note.id),
+      translated("{} saw no ticket for buyer {} {} and handed one over {}, but {} had done so {}.",
+                 who, note.id, evidence.at(evidence.noteBy(tickets::seen, event.worker)),
+                 evidence.at(violation.event), nameOf(log[other].worker), evidence.at(other)));
 }
 
 inline constexpr Invariant oneTicket{.name = "one-ticket-a-buyer",
-                                     .title = "One ticket per buyer",
-                                     .failure = "second ticket",
-                                     .question = "Can a buyer get two tickets?",
+                                     .title = translatable("One ticket per buyer"),
+                                     .failure = translatable("second ticket"),
+                                     .question = translatable("Can a buyer get two tickets?"),
                                      .judge = judgeOneTicket,
                                      .explain = explainOneTicket};
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include "judge/evidence.hpp"
 #include "workloads/database.hpp"
 
@@ -17,17 +15,17 @@ inline Explanation explainNoOverload(const EventLog& log, const Violation& viola
   const auto& note = event.as<Note>();
   const std::string who = nameOf(event.worker);
   return evidence.conclude(
-      fmt::format("Overload: the database has {} queries at once.", grouped(note.amount)),
-      fmt::format("{}'s query for row {} {} found every slot of the database taken, and had to "
-                  "wait: the load was {}.",
-                  who, note.id, evidence.at(violation.event), grouped(note.amount)));
+      translated("Overload: the database has {} queries at once.", grouped(note.amount)),
+      translated("{}'s query for row {} {} found every slot of the database taken, and had to "
+                 "wait: the load was {}.",
+                 who, note.id, evidence.at(violation.event), grouped(note.amount)));
 }
 
 inline constexpr Invariant noOverload{
     .name = "no-overload",
-    .title = "Load within capacity",
-    .failure = "overload",
-    .question = "Can the database get more queries at once than its capacity?",
+    .title = translatable("Load within capacity"),
+    .failure = translatable("overload"),
+    .question = translatable("Can the database get more queries at once than its capacity?"),
     .judge = judgeNoOverload,
     .explain = explainNoOverload};
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include "judge/evidence.hpp"
 #include "workloads/tickets.hpp"
 
@@ -27,18 +25,19 @@ inline Explanation explainNoOverselling(const EventLog& log, const Violation& vi
     return each.fact() == &tickets::taken && each.as<Note>().amount == 0;
   });
   return evidence.conclude(
-      fmt::format("Oversold: {} takes the stock to {}.", who, note.amount),
-      fmt::format(
+      translated("Oversold: {} takes the stock to {}.", who, note.amount),
+      translated(
           "{} read a stock of {} {}, but {} took the last ticket {}, so {}'s DECR {} left {}.", who,
           grouped(log[look].as<Note>().amount), evidence.at(read), nameOf(log[last].worker),
           evidence.at(last), who, evidence.at(violation.event), note.amount));
 }
 
-inline constexpr Invariant noOverselling{.name = "no-overselling",
-                                         .title = "Sales within stock",
-                                         .failure = "oversold",
-                                         .question = "Can more tickets be sold than there are?",
-                                         .judge = judgeNoOverselling,
-                                         .explain = explainNoOverselling};
+inline constexpr Invariant noOverselling{
+    .name = "no-overselling",
+    .title = translatable("Sales within stock"),
+    .failure = translatable("oversold"),
+    .question = translatable("Can more tickets be sold than there are?"),
+    .judge = judgeNoOverselling,
+    .explain = explainNoOverselling};
 
 }  // namespace locklab

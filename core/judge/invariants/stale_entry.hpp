@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include "judge/evidence.hpp"
 #include "workloads/stale.hpp"
 
@@ -22,28 +20,30 @@ inline Explanation explainNoStaleEntry(const EventLog& log, const Violation& vio
   const std::size_t update = evidence.latestOrNow(of(stale::updated));
   const auto fill = evidence.latest(of(stale::filled));
   const auto drop = evidence.latest(of(stale::dropped));
-  std::string cause = "no delete followed";
+  std::string cause = translated("no delete followed");
   if (fill && (!drop || *drop < *fill)) {
     const WorkerId reader = log[*fill].worker;
     const auto read = evidence.latest(
         [&](const Event& each) { return each.fact() == &stale::fetched && each.worker == reader; });
-    cause = fmt::format("{} read version {} {} and cached it {}, {}", nameOf(reader), note.amount,
-                        evidence.at(read.value_or(*fill)), evidence.at(*fill),
-                        drop ? "after the delete " + evidence.at(*drop) : "and " + cause);
+    const std::string readAt = evidence.at(read.value_or(*fill));
+    cause = drop ? translated("{} read version {} {} and cached it {}, after the delete {}",
+                              nameOf(reader), note.amount, readAt, evidence.at(*fill),
+                              evidence.at(*drop))
+                 : translated("{} read version {} {} and cached it {}, and no delete followed",
+                              nameOf(reader), note.amount, readAt, evidence.at(*fill));
   }
   return evidence.conclude(
-      fmt::format("Stale: the cache keeps version {}, and the database has {}.", note.amount,
-                  note.id),
-      fmt::format(
-          "{} wrote version {} {}, but {}: nothing is left that would remove the old entry.",
-          nameOf(log[update].worker), note.id, evidence.at(update), cause));
+      translated("Stale: the cache keeps version {}, and the database has {}.", note.amount,
+                 note.id),
+      translated("{} wrote version {} {}, but {}: nothing is left that would remove the old entry.",
+                 nameOf(log[update].worker), note.id, evidence.at(update), cause));
 }
 
 inline constexpr Invariant noStaleEntry{
     .name = "no-stale-entry",
-    .title = "Consistent in the end",
-    .failure = "stale entry",
-    .question = "Can the cache keep an old version once everyone is done?",
+    .title = translatable("Consistent in the end"),
+    .failure = translatable("stale entry"),
+    .question = translatable("Can the cache keep an old version once everyone is done?"),
     .judge = judgeNoStaleEntry,
     .explain = explainNoStaleEntry};
 

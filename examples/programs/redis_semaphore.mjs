@@ -4,7 +4,8 @@ import Redis from "ioredis";
 import { Mutex, Semaphore } from "redis-semaphore";
 
 const { env } = process;
-const client = new Redis(env.LOCKLAB_REDIS_URL);
+// A check needs the program to repeat itself, so reconnecting has no jitter.
+const client = new Redis(env.LOCKLAB_REDIS_URL, { retryStrategy: () => 50 });
 const permits = Number(env.LOCKLAB_PERMITS);
 const log = (error) => console.error(error.message);
 const options = {

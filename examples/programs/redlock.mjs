@@ -4,7 +4,8 @@ import Redis from "ioredis";
 import Redlock from "redlock";
 
 const { env } = process;
-const clients = env.LOCKLAB_REDIS_URLS.split(",").map((url) => new Redis(url));
+// A check needs the program to repeat itself, so neither reconnecting nor retrying has jitter.
+const clients = env.LOCKLAB_REDIS_URLS.split(",").map((url) => new Redis(url, { retryStrategy: () => 50 }));
 const retryDelay = Number(env.LOCKLAB_RETRY_MS);
 const retryCount = Math.floor(env.LOCKLAB_WAIT_MS / retryDelay);
 const redlock = new Redlock(clients, { retryDelay, retryCount, retryJitter: 0 });

@@ -2,7 +2,7 @@
 // Symfony's Lock with its RedisStore. Its blocking acquire has no timeout, so the loop is ours.
 require 'Symfony/Component/Lock/autoload.php';
 
-use Symfony\Component\Lock\{Exception\ExceptionInterface, LockFactory, Store\RedisStore};
+use Symfony\Component\Lock\{LockFactory, Store\RedisStore};
 
 function setting(string $name): int
 {
@@ -10,8 +10,6 @@ function setting(string $name): int
 }
 
 $url = parse_url(getenv('LOCKLAB_REDIS_URL'));
-$redis = new Redis();
-$redis->connect($url['host'], $url['port']);
 $held = [];
 
 while ($line = fgets(STDIN)) {
@@ -19,6 +17,8 @@ while ($line = fgets(STDIN)) {
     $won = false;
     try {
         if ($verb === 'acquire') {
+            $redis = new Redis();
+            $redis->connect($url['host'], $url['port']);
             $locks = new LockFactory(new RedisStore($redis, setting('LEASE') / 1000));
             $lock = $locks->createLock($key, setting('LEASE') / 1000, autoRelease: false);
             for ($left = setting('WAIT'); !($won = $lock->acquire()) && ($left -= setting('RETRY')) >= 0;) {
@@ -29,7 +29,7 @@ while ($line = fgets(STDIN)) {
             unset($held[$key]);
             $lock->release();
         }
-    } catch (ExceptionInterface $error) {
+    } catch (Exception $error) {
         echo $error->getMessage(), "\n";
     }
     echo $verb === 'acquire' ? ($won ? 'acquired' : 'failed') : 'released', "\n";

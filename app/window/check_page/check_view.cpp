@@ -20,7 +20,7 @@ CheckView::CheckView(Workspace& workspace, Source source)
       form_(new SettingsForm(workspace, {checkFields(source),
                                          parameterNames(),
                                          {"restarts", "evictions", "clock-jumps", "lost-replies",
-                                          "failovers", "persistence", "eviction"}})),
+                                          "late-requests", "failovers", "persistence", "eviction", "permits"}})),
       findings_(new Findings(workspace)) {
   samples_->setObjectName("samples");
   samples_->setRange(0, 1'000'000);

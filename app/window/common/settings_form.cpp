@@ -33,6 +33,8 @@ QString fieldTitle(const std::string& name) {
       {"evictions", SettingsForm::tr("Evictions")},
       {"clock-jumps", SettingsForm::tr("Clock jumps")},
       {"lost-replies", SettingsForm::tr("Lost replies")},
+      {"late-requests", SettingsForm::tr("Late requests")},
+      {"permits", SettingsForm::tr("Permits")},
       {"failovers", SettingsForm::tr("Failovers")},
       {"hosts", SettingsForm::tr("Hosts")},
       {"redos", SettingsForm::tr("Work retries")},

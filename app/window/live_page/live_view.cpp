@@ -26,7 +26,7 @@ LiveView::LiveView(Workspace& workspace)
       form_(new SettingsForm(workspace, {{"workload", "lock", "workers", "rounds", "increments",
                                           "lease-ms", "work-ms", "retry-ms", "wait-ms"},
                                          parametersAndServers(),
-                                         {"unlock", "hosts", "redos", "stall-rate", "stall-ms",
+                                         {"unlock", "hosts", "permits", "redos", "stall-rate", "stall-ms",
                                           "crash-rate", "error-rate", "faults"}})),
       timeline_(new TimelineView(workspace.look)),
       verdicts_(new VerdictPanel(workspace.look)),

@@ -81,8 +81,8 @@ std::vector<Move> faultsFor(const ServerBox& box, const Scene& scene, Millis lea
   const Conditions::OfServer& state = conditions[box.target];
   std::vector<Move> moves;
   const auto add = [&](MoveKind kind, WorkerId worker = WorkerId::nobody, Millis duration = {}) {
-    moves.push_back(
-        {kind, worker, duration, kind == MoveKind::loseReply ? ServerId::lock : box.target});
+    const bool ofWorker = traitsOf(kind).target == Target::worker;
+    moves.push_back({kind, worker, duration, ofWorker ? ServerId::lock : box.target});
   };
   if (conditions.layout.topology != Topology::single && box.target == ServerId::lock) {
     add(conditions.replicaCut ? MoveKind::mendReplica : MoveKind::cutReplica);
@@ -103,8 +103,10 @@ std::vector<Move> faultsFor(const ServerBox& box, const Scene& scene, Millis lea
   }
   for (const WorkerId worker : scene.workerIds() | std::views::take(mostNamed)) {
     add(state.cutOff.contains(worker) ? MoveKind::mend : MoveKind::cut, worker);
-    if (const auto& next = scene[worker].front().next; !next || next->server == box.target)
+    if (const auto& next = scene[worker].front().next; !next || next->server == box.target) {
       add(MoveKind::loseReply, worker);
+      add(MoveKind::holdUp, worker, lease + Millis{1});
+    }
   }
   return moves;
 }

@@ -61,7 +61,7 @@ void showMessage(QWidget* parent, const QString& headline, const QString& text) 
 }
 
 void editSettings(QWidget* parent, Workspace& workspace) {
-  auto* form = new SettingsForm(workspace, {{"workload", "lock", "unlock"},
+  auto* form = new SettingsForm(workspace, {{"workload", "lock", "unlock", "permits"},
                                             parameterNames(),
                                             {"workers", "rounds", "increments", "hosts", "redos"},
                                             {"lease-ms", "work-ms", "retry-ms", "wait-ms"},

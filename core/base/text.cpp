@@ -99,11 +99,6 @@ std::string grouped(std::int64_t number) {
   return digits;
 }
 
-std::string counted(std::int64_t number, std::string_view one, std::string_view many) {
-  if (number != 1 && !many.empty()) return fmt::format("{} {}", grouped(number), many);
-  return fmt::format("{} {}{}", grouped(number), one, number == 1 ? "" : "s");
-}
-
 std::string listed(const Names& items, std::string_view conjunction) {
   if (items.size() < 2) return joined(items, "");
   const std::string others = joinedItems({items.begin(), items.end() - 1});

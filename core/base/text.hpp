@@ -23,8 +23,6 @@ std::optional<std::int64_t> parseInteger(std::string_view text);
 /// "12,345"
 std::string grouped(std::int64_t number);
 /// In English only; see `translatedPlural`. "1 stall", "2 stalls"; give `many` where adding an s
-/// will not do.
-std::string counted(std::int64_t number, std::string_view one, std::string_view many = {});
 /// "A", "A and B", "A, B and C", in the reader's language. The other conjunction is "or".
 std::string listed(const Names& items, std::string_view conjunction = "and");
 

@@ -114,6 +114,8 @@ std::string CheckResult::bounds() const {
     faults.push_back(translatedPlural("{} clock jump", "{} clock jumps", budget.clockJumps));
   if (budget.lostReplies > 0)
     faults.push_back(translatedPlural("{} lost reply", "{} lost replies", budget.lostReplies));
+  if (budget.lateRequests > 0)
+    faults.push_back(translatedPlural("{} late request", "{} late requests", budget.lateRequests));
   if (budget.failovers > 0)
     faults.push_back(translatedPlural("{} failover", "{} failovers", budget.failovers));
   Names parts = settingsInBrief(settings);

@@ -49,7 +49,7 @@ std::string Conditions::objectionOfLayout(const Move& move) const {
 std::string Conditions::objectionTo(const Move& move) const {
   if (std::string objection = objectionOfLayout(move); !objection.empty()) return objection;
   const OfServer& server = (*this)[move.server];
-  const std::string name = serverInWords(move.server);
+  const std::string name = serverText(move.server);
   const int mostFailovers = layout.topology == Topology::sentinel ? 2 : 1;
   switch (move.kind) {
     case MoveKind::start:

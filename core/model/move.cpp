@@ -105,14 +105,14 @@ std::string textOf(const Move& move) {
                      nameOf(move.server), ms == 0 ? "" : lasting, task);
 }
 
-std::string serverInWords(ServerId server) {
+std::string serverText(ServerId server) {
   if (holdsLocks(server)) return translated("server {}", std::max<std::size_t>(indexOf(server), 1));
   return server == ServerId::store ? translated("the store") : translated("the replica");
 }
 
 std::string nounOf(const Move& move) {
   if (move.kind == Kind::failOver) return translated("the failover");
-  const std::string server = serverInWords(move.server);
+  const std::string server = serverText(move.server);
   if (move.kind == Kind::fill) return translated("the eviction on {}", server);
   return move.kind == Kind::jump ? translated("the clock jump on {}", server)
                                  : translated("the restart of {}", server);

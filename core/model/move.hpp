@@ -93,6 +93,6 @@ std::string textOf(const Move& move);
 /// What a move on the servers is as a cause: "the restart of server 1".
 std::string nounOf(const Move& move);
 /// "server 1", in the reader's language; `nameOf` is for files.
-std::string serverInWords(ServerId server);
+std::string serverText(ServerId server);
 
 }  // namespace locklab

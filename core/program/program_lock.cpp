@@ -101,7 +101,7 @@ std::string whyProgramIsBeyondCheck(const Settings& settings, const FaultBudget&
   }
   for (const std::string& verb : habits.verbs) {
     if (const std::string why = whyBeyondCheck(verb); !why.empty())
-      return translated("This lock cannot be checked: {}.", why);
+      return translated("This lock cannot be checked: {}.", translation(why));
   }
   if (!habits.reloadsScripts && budget.restarts + budget.failovers > 0) {
     return translated(

@@ -140,11 +140,6 @@ StateWords endState(const WorkerView& view) {
 
 }  // namespace
 
-std::string serverText(ServerId server) {
-  if (holdsLocks(server)) return translated("server {}", std::max<std::size_t>(indexOf(server), 1));
-  return server == ServerId::store ? translated("the store") : translated("the replica");
-}
-
 std::string statusText(Status status) {
   constexpr std::array words{translatable("holds"), translatable("violated"),
                              translatable("unknown"), translatable("unjudged")};

@@ -29,7 +29,6 @@ struct StateWords {
 StateWords stateOf(WorkerId worker, const Scene& scene);
 
 // What `nameOf` spells for files, in the reader's language.
-std::string serverText(ServerId server);
 std::string statusText(Status status);
 std::string verdictText(Verdict verdict);
 std::string modeText(Mode mode);

@@ -73,7 +73,8 @@ TEST_P(ExampleProgram, GetsItsVerdicts) {
                                                violated, holds, holds}))
       << joined(stalled.notes, "\n");
   const CheckResult lossy = check(labs, settings, {.stalls = 0, .crashes = 0, .lostReplies = 1});
-  EXPECT_EQ(lossy.statuses.at(indexOf(InvariantId::mutualExclusion)), holds) << joined(lossy.notes, "\n");
+  EXPECT_EQ(lossy.statuses.at(indexOf(InvariantId::mutualExclusion)), holds)
+      << joined(lossy.notes, "\n");
   settings.work = settings.lease + Millis{50};
   EXPECT_EQ(check(labs, settings, {0, 0}).verdict(),
             GetParam().renews ? Verdict::holds : Verdict::violated);

@@ -17,10 +17,11 @@ Names checkFields(CheckView::Source source) {
 
 CheckView::CheckView(Workspace& workspace, Source source)
     : View(workspace),
-      form_(new SettingsForm(workspace, {checkFields(source),
-                                         parameterNames(),
-                                         {"restarts", "evictions", "clock-jumps", "lost-replies",
-                                          "late-requests", "failovers", "persistence", "eviction", "permits"}})),
+      form_(new SettingsForm(
+          workspace, {checkFields(source),
+                      parameterNames(),
+                      {"restarts", "evictions", "clock-jumps", "lost-replies", "late-requests",
+                       "failovers", "persistence", "eviction", "permits"}})),
       findings_(new Findings(workspace)) {
   samples_->setObjectName("samples");
   samples_->setRange(0, 1'000'000);

@@ -26,8 +26,8 @@ LiveView::LiveView(Workspace& workspace)
       form_(new SettingsForm(workspace, {{"workload", "lock", "workers", "rounds", "increments",
                                           "lease-ms", "work-ms", "retry-ms", "wait-ms"},
                                          parametersAndServers(),
-                                         {"unlock", "hosts", "permits", "redos", "stall-rate", "stall-ms",
-                                          "crash-rate", "error-rate", "faults"}})),
+                                         {"unlock", "hosts", "permits", "redos", "stall-rate",
+                                          "stall-ms", "crash-rate", "error-rate", "faults"}})),
       timeline_(new TimelineView(workspace.look)),
       verdicts_(new VerdictPanel(workspace.look)),
       violations_(new TextTable("violations", workspace.look)),
@@ -251,6 +251,8 @@ void LiveView::setRunning(bool running) {
 QString LiveView::objectionTo(const Move& fault) const {
   if (!jobs_.isBusy() || run_->events.empty())
     return tr("Nothing is running. Press Start, or name the fault in the form.");
+  if (fault.kind == MoveKind::holdUp)
+    return tr("In Live, name it in the form: hold up A's request for 300 ms at its DEL.");
   if (!fault.isServerFault()) return tr("In Live, name it in the form: lose A's reply to its SET.");
   const std::string never = objectionInLive(fault, !url_->text().trimmed().isEmpty());
   return asSentence(qt(never.empty() ? run_->scene.conditions.objectionTo(fault) : never));

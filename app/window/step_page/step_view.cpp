@@ -196,7 +196,8 @@ void StepView::adoptRun(int position) {
   if (!moment_) {
     const bool budgeted = scenario_.challenge && scenario_.budget.ofServers() > 0;
     const bool struck = std::ranges::any_of(run->moves, [](const PlayedMove& played) {
-      return played.move.kind == MoveKind::loseReply || played.move.kind == MoveKind::holdUp || played.move.isServerFault();
+      return played.move.kind == MoveKind::loseReply || played.move.kind == MoveKind::holdUp ||
+             played.move.isServerFault();
     });
     serverToggle_->setChecked(run->settings.workload->family.countsUp &&
                               (budgeted || struck || run->scene.conditions.layout != Layout{}));

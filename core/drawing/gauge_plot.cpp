@@ -44,7 +44,7 @@ void addPlotLegend(Drawing& plot, const Medium& medium, const std::string& value
                    const std::string& bound, Instant length) {
   const Font font = medium.font(11);
   const auto write = [&](std::string text, Point at, Hue hue, Anchor anchor) {
-    plot.shapes.push_back({Layer::label, medium.label(std::move(text), at, font, {hue}, anchor)});
+    plot.shapes.emplace_back(Layer::label, medium.label(std::move(text), at, font, {hue}, anchor));
   };
   const double top = medium.px(7);
   const std::string right = medium.elided("┅ " + bound, font, plot.width * 0.6);

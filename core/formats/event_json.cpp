@@ -40,7 +40,7 @@ using Kind = EventKind;
 constexpr std::array<KindSpelling, 41> kindSpellings{{
     {Kind::arrived, "arrived"},
     {Kind::began, "began", Carries::lock},
-    {Kind::poised, "poised"},
+    {Kind::poised, "poised", Carries::exchangeOrNothing},
     {Kind::command, "command", Carries::exchange},
     {Kind::slept, "slept", Carries::length},
     {Kind::awaitsMutex, "awaits-mutex", Carries::host},

@@ -1,5 +1,7 @@
 #include "formats/recorded_run.hpp"
 
+#include <utility>
+
 #include "base/errors.hpp"
 #include "base/language.hpp"
 

@@ -229,7 +229,8 @@ std::string traceText(const Run& run) {
   text.resize(text.rfind('\n'));
   text += ",\n  \"events\": [";
   for (const char* before = "\n    "; const Event& event : run.events) {
-    if (event.kind == EventKind::poised) continue;
+    // A replay makes these again, but a program's trace opens without one.
+    if (event.kind == EventKind::poised && !run.settings.lock->program) continue;
     text.append(std::exchange(before, ",\n    ")).append(jsonText(eventJson(event)));
   }
   return text + "\n  ]\n}\n";

@@ -11,7 +11,7 @@
 namespace locklab {
 
 /// Counts the commands of one worker from 1.
-enum class CommandId : std::uint32_t { none, last = UINT32_MAX };
+enum class CommandId : std::uint32_t { none = 0, last = UINT32_MAX };
 
 /// A command that the program has sent, and that is a move.
 struct SentCommand {

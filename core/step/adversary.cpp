@@ -36,8 +36,7 @@ std::optional<Move> Adversary::next(const Run& run) {
     if (scene[worker].activity() == Activity::absent && indexOf(worker) < mostWorkers_)
       absent.push_back(worker);
   }
-  if (const auto& late = scene.inTransit.heldUp; !late.empty() && dice_.chance(resumeChance_))
-    return Move{MoveKind::deliver, late[dice_.below(late.size())].worker};
+  if (const auto delivery = lateDelivery(scene)) return delivery;
   if (const auto fault = faultOfServers(run)) return fault;
   if (const auto fault = faultInSleep(scene)) return fault;
   if (ready.empty() && pausesLeft_ > 0 && dice_.chance(pauseChance_)) return pause(run);
@@ -48,6 +47,12 @@ std::optional<Move> Adversary::next(const Run& run) {
   }
   if (ready.empty()) return idle ? idleMove(scene) : Move{MoveKind::advance};
   return moveOf(ready[dice_.below(ready.size())], scene);
+}
+
+std::optional<Move> Adversary::lateDelivery(const Scene& scene) {
+  const auto& late = scene.inTransit.heldUp;
+  if (late.empty() || !dice_.chance(resumeChance_)) return std::nullopt;
+  return Move{MoveKind::deliver, late[dice_.below(late.size())].worker};
 }
 
 std::optional<Move> Adversary::faultInSleep(const Scene& scene) {

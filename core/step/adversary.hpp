@@ -16,6 +16,7 @@ class Adversary : public Scheduler {
   std::optional<Move> faultFor(WorkerId worker, const Scene& scene);
   std::optional<Move> faultOfServers(const Run& run);
   std::optional<Move> faultInSleep(const Scene& scene);
+  std::optional<Move> lateDelivery(const Scene& scene);
   Move pause(const Run& run);
   Move moveOf(WorkerId ready, const Scene& scene);
   Millis anyTime(const Run& run);

@@ -211,6 +211,18 @@ std::string narrateSignals(const MoveEvents& events) {
   return addressees.empty() ? "" : translated("A signal is on its way to {}.", listed(addressees));
 }
 
+std::string narrateBareArrival(const std::string& who, const MoveEvents& events) {
+  if (const Event* slept = events.find(EventKind::slept);
+      slept != nullptr && !events.has(EventKind::entered)) {
+    const std::string ms = grouped(slept->as<Millis>().count());
+    return slept->phase == Phase::work ? translated("{} arrives, and works for {} ms.", who, ms)
+                                       : translated("{} arrives, and sleeps for {} ms.", who, ms);
+  }
+  return events.has(EventKind::entered)
+             ? translated("{} arrives and enters the critical section.", who)
+             : translated("{} arrives.", who);
+}
+
 std::string narrateStep(const std::string& who, const MoveEvents& events, const JudgeState& before,
                         const LockKind& lock) {
   if (const Event* received = events.find(EventKind::received))
@@ -236,15 +248,7 @@ std::string narrateStep(const std::string& who, const MoveEvents& events, const 
   }
   if (const Event* noted = events.find(EventKind::noted))
     return asSentence(notesOf(noted->worker, events));
-  if (const Event* slept = events.find(EventKind::slept);
-      slept != nullptr && !events.has(EventKind::entered)) {
-    const std::string ms = grouped(slept->as<Millis>().count());
-    return slept->phase == Phase::work ? translated("{} arrives, and works for {} ms.", who, ms)
-                                       : translated("{} arrives, and sleeps for {} ms.", who, ms);
-  }
-  return events.has(EventKind::entered)
-             ? translated("{} arrives and enters the critical section.", who)
-             : translated("{} arrives.", who);
+  return narrateBareArrival(who, events);
 }
 
 Names expiriesIn(const MoveEvents& events, const JudgeState& before) {

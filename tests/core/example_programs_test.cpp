@@ -19,7 +19,7 @@ struct Example {
 };
 
 constexpr auto hasRedisPy = "/usr/bin/python3 -c 'import redis'";
-constexpr auto hasNodeLibraries = "node -e 'require(\"redlock\"); require(\"redis-semaphore\")'";
+constexpr auto hasNodeLibraries = R"sh(node -e 'require("redlock"); require("redis-semaphore")')sh";
 
 constexpr std::array examples{
     Example{"redis_py", hasRedisPy, "/usr/bin/python3 redis_py.py"},

@@ -179,8 +179,8 @@ TEST(BuiltInLockFiles, SendWhatTheBuiltInsSend) {
     for (const char* more :
          {"rounds = 2", "stall-rate = 20\ncrash-rate = 3\nerror-rate = 5\nrounds = 2",
           "unlock = 'always'\nwork-ms = 300", "workload = 'counter-nested'",
-          "faults = [\"lose A's reply to its first acquire command\", "
-          "\"lose B's reply to its last acquire command\"]"}) {
+          R"(faults = ["lose A's reply to its first acquire command",
+                       "lose B's reply to its last acquire command"])"}) {
       Scenario scenario = scenarioFromText(
           fmt::format("lock = '{}'\nseed = {}\n{}", builtIn->name, expressed.size(), more));
       const locklab::Run original = playScenario(lab, scenario);

@@ -3,6 +3,7 @@
 #include "check/matrix.hpp"
 #include "check/sample.hpp"
 #include "formats/phrases.hpp"
+#include "formats/recorded_run.hpp"
 #include "formats/replay.hpp"
 #include "formats/setting_table.hpp"
 #include "live/runner.hpp"
@@ -194,6 +195,21 @@ TEST(Programs, ATraceHasNoCommandAndReplaysOnlyWithTheProgram) {
   EXPECT_THAT(messageOf([&] { replay(lab, trace); }), HasSubstr("--program"));
   trace.settings.lock = withKind("renewing").lock;
   EXPECT_EQ(replay(lab, trace).parting, "");
+}
+
+TEST(Programs, ATraceOpensWithEveryEventOfItsRun) {
+  Settings settings = withKind("renewing");
+  settings.faults = {parseFault("stall A for 300 ms before its last work command")};
+  const locklab::Run run = stepped(settings);
+  const locklab::Run opened = recordedRun(parseTrace(traceText(run), "trace.json"));
+  ASSERT_EQ(opened.events.size(), run.events.size());
+  for (std::size_t index = 0; index < run.events.size(); ++index) {
+    const Event& event = run.events[index];
+    EXPECT_EQ(opened.events[index].kind, event.kind);
+    if (event.exchange() == nullptr) continue;
+    ASSERT_NE(opened.events[index].exchange(), nullptr);
+    EXPECT_EQ(opened.events[index].exchange()->command, event.exchange()->command);
+  }
 }
 
 TEST(Programs, RunLive) {

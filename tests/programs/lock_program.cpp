@@ -85,7 +85,8 @@ class Lock {
 
   virtual bool acquire() {
     for (Millis left = time("WAIT"); !attempt(); pause()) {
-      if ((left -= time("RETRY")) < Millis{}) return false;
+      left -= time("RETRY");
+      if (left < Millis{}) return false;
     }
     return true;
   }
@@ -115,12 +116,12 @@ struct GetThenDel : Lock {
 struct Deadline : Lock {
   bool attempt() override {
     const auto now = std::chrono::system_clock::now().time_since_epoch() / Millis{1};
-    return redis.ask({"EVAL",
-                      "if tonumber(redis.call('HGET', KEYS[1], 'until') or 0) >= tonumber(ARGV[2]) "
-                      "then return 0 end "
-                      "redis.call('HSET', KEYS[1], 'owner', ARGV[1], 'until', ARGV[2] + ARGV[3]) "
-                      "return 1",
-                      "1", key, token, std::to_string(now), lease}) == "1";
+    constexpr auto lua =
+        "if tonumber(redis.call('HGET', KEYS[1], 'until') or 0) >= tonumber(ARGV[2]) "
+        "then return 0 end "
+        "redis.call('HSET', KEYS[1], 'owner', ARGV[1], 'until', ARGV[2] + ARGV[3]) "
+        "return 1";
+    return redis.ask({"EVAL", lua, "1", key, token, std::to_string(now), lease}) == "1";
   }
   void release() override {
     redis.ask({"EVAL",
@@ -209,10 +210,10 @@ struct Preloading : Lock {
 
 struct Semaphore : Lock {
   bool attempt() override {
-    return redis.ask({"EVAL",
-                      "if redis.call('SCARD', KEYS[1]) >= tonumber(ARGV[2]) then return 0 end "
-                      "return redis.call('SADD', KEYS[1], ARGV[1])",
-                      "1", key, token, "2"}) == "1";
+    constexpr auto lua =
+        "if redis.call('SCARD', KEYS[1]) >= tonumber(ARGV[2]) then return 0 end "
+        "return redis.call('SADD', KEYS[1], ARGV[1])";
+    return redis.ask({"EVAL", lua, "1", key, token, "2"}) == "1";
   }
   void release() override { redis.ask({"SREM", key, token}); }
 };
@@ -245,9 +246,13 @@ struct Jittering : Lock {
 };
 
 /// Only its first release is unsafe.
-struct UnsafeAtFirst : GetThenDel {
+struct UnsafeAtFirst : Lock {
   void release() override {
-    std::exchange(isFirst, false) ? GetThenDel::release() : Lock::release();
+    if (!std::exchange(isFirst, false)) {
+      Lock::release();
+    } else if (redis.ask({"GET", key}) == token) {
+      redis.ask({"DEL", key});
+    }
   }
 
   bool isFirst = true;

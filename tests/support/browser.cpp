@@ -17,7 +17,7 @@ std::optional<std::string> Browser::find() {
   const char* path = secure_getenv("PATH");
   for (const std::string_view folder : split(path != nullptr ? path : "", ':')) {
     for (const char* name : {"chromium", "google-chrome"}) {
-      const std::string program = std::filesystem::path(folder) / name;
+      std::string program = std::filesystem::path(folder) / name;
       if (access(program.c_str(), X_OK) == 0) return program;
     }
   }

@@ -18,7 +18,7 @@ std::string WindowKeeper::rememberedLanguage() {
   return std::ranges::count(languageTags(), tag) > 0 ? tag : "";
 }
 
-std::unique_ptr<MainWindow> WindowKeeper::makeWindow(const ServerProgram& program) {
+std::unique_ptr<MainWindow> WindowKeeper::makeWindow(const ServerProgram& program) const {
   auto made = std::make_unique<MainWindow>(program);
   // Queued, as the menu that asks goes with its window.
   connect(made.get(), &MainWindow::languageChosen, this, &WindowKeeper::changeLanguage,

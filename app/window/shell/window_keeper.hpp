@@ -21,7 +21,7 @@ class WindowKeeper : public QObject {
   void replaced();
 
  private:
-  std::unique_ptr<MainWindow> makeWindow(const ServerProgram& program);
+  std::unique_ptr<MainWindow> makeWindow(const ServerProgram& program) const;
   void changeLanguage(const QString& tag);
 
   CatalogueTranslator translator_;

@@ -16,7 +16,7 @@ struct ProgramLines {
 QString lineOfProgram(const Event& event) {
   constexpr std::size_t longestLogLine = 300;
   if (event.kind == EventKind::command) return qt(describeInBrief(*event.exchange()));
-  const LogLine* logged = event.find<LogLine>();
+  const auto* logged = event.find<LogLine>();
   return logged != nullptr ? "// " + qt(shortened(printable(logged->text), longestLogLine))
                            : QString();
 }

@@ -52,17 +52,17 @@ inline Explanation explainLeftover(const EventLog& log, const Violation& violati
       written);
   const std::string who = nameOf(holder);
   const std::string when = evidence.at(written);
-  std::string course = translated("{} took the lock {} and never released it", who, when);
+  std::string history = translated("{} took the lock {} and never released it", who, when);
   if (!won) {
-    course = translated("{} wrote the lock {} and gave up {} without removing it", who, when,
-                        evidence.at(ofHolder(EventKind::gaveUp).value_or(written)));
+    history = translated("{} wrote the lock {} and gave up {} without removing it", who, when,
+                         evidence.at(ofHolder(EventKind::gaveUp).value_or(written)));
   } else if (release) {
-    course = translated("{} took the lock {} and its release {} did not free it", who, when,
-                        evidence.at(*release));
+    history = translated("{} took the lock {} and its release {} did not free it", who, when,
+                         evidence.at(*release));
   }
   return evidence.conclude(
       translated("Leftover lock: {} is done, and its lock is still there.", who),
-      withCause(course, refusal));
+      withCause(history, refusal));
 }
 
 inline constexpr Invariant noLeftoverLock{

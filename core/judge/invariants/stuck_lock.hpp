@@ -51,20 +51,20 @@ inline Explanation explainProbe(const EventLog& log, const Violation& violation)
   }
   const std::string who = nameOf(holder);
   const std::string when = evidence.at(taken);
-  std::string course =
+  std::string history =
       keptAlive
           ? translated("{} took the lock {} and was done with it with it still there", who, when)
           : translated("{} took the lock {} and waits for ever with it still there", who, when);
   if (end) {
-    course = crash ? translated("{} took the lock {} and crashed {} with it still there", who, when,
-                                evidence.at(*end))
-                   : translated("{} took the lock {} and ended {} with it still there", who, when,
-                                evidence.at(*end));
+    history = crash ? translated("{} took the lock {} and crashed {} with it still there", who,
+                                 when, evidence.at(*end))
+                    : translated("{} took the lock {} and ended {} with it still there", who, when,
+                                 evidence.at(*end));
   }
   return evidence.conclude(
       keptAlive ? translated("Stuck: {}'s lock stays for as long as others try for it.", who)
                 : translated("Stuck: {}'s lock stays for ever.", who),
-      withCause(course, refusal));
+      withCause(history, refusal));
 }
 
 inline constexpr Invariant noStuckLock{

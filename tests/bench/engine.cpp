@@ -4,8 +4,10 @@
 #include "formats/course.hpp"
 #include "lab/group.hpp"
 #include "live/live_run.hpp"
+#include "step/scheduler.hpp"
 #include "support/lab_helpers.hpp"
 #include "support/processes.hpp"
+#include "support/programs.hpp"
 
 namespace locklab::bench {
 namespace {
@@ -42,6 +44,22 @@ void benchStep() {
     fmt::print("Step, {}: {} moves, {:.0f} a second\n", printable(toml), moves,
                static_cast<double>(moves) / ms * 1000);
   }
+}
+
+/// Each move is one that the lab has not seen the program make.
+void benchProgram(const char* command) {
+  Lab lab(test::serverUnderTest());
+  Settings settings = test::settingsFor("none");
+  settings.rounds = 5;
+  Session session(lab, test::withProgram(fmt::format("cd '{}/examples/programs' && {}",
+                                                     LOCKLAB_SOURCE_DIR, command),
+                                         settings));
+  ByChance chance(1);
+  std::vector<double> moves;
+  while (const auto move = chance.next(session.run()))
+    moves.push_back(millisOf([&] { session.play(*move); }));
+  report(fmt::format("A move of {}", command), moves);
+  report("  going back one", {millisOf([&] { session.goBack(moves.size() - 1); })});
 }
 
 /// GET and SET by turns, with a monitor that is read as often as Live reads its own.
@@ -85,6 +103,9 @@ void benchEngine() {
   benchLessons();
   benchTopologies();
   benchStep();
+  for (const char* command : {"/usr/bin/python3 redis_py.py", "/usr/bin/python3 redis_py.py extend",
+                              "node redis_semaphore.mjs", "java GetThenDel.java"})
+    benchProgram(command);
   benchLive();
 }
 
